@@ -1,0 +1,1 @@
+"""Pictures and widgets. The numerics never import this."""

@@ -1,0 +1,85 @@
+"""Drawing chores that several lessons share. Each is quick enough to redo on every slider move."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.patches import PathPatch
+from matplotlib.path import Path
+from matplotlib.ticker import FuncFormatter, NullLocator
+from numpy.typing import ArrayLike
+
+from ..inputs import Array
+from .style import colour, line
+
+THICKNESS = {"training": 0.4, "validation": 0.85, "test": 0.85}
+
+
+def boxes(ax: Axes, left: ArrayLike, right: ArrayLike, low: ArrayLike, high: ArrayLike, role: str,
+          label: str | None = None, alpha: float = 1) -> PathPatch:  # fmt: skip
+    """Many rectangles as one artist, which leaves the axes' limits alone."""
+    x0, x1, y0, y1 = np.broadcast_arrays(np.ravel(left), np.ravel(right), np.ravel(low), np.ravel(high))
+    path = Path.make_compound_path_from_polys(np.array([[x0, x1, x1, x0], [y0, y0, y1, y1]]).T)
+    patch = PathPatch(path, facecolor=colour(role), edgecolor="none", alpha=alpha, label=label)
+    ax.add_artist(patch)
+    return patch
+
+
+def histogram(ax: Axes, values: ArrayLike, edges: ArrayLike, role: str, label: str | None = None,
+              *, peak: float | None = None) -> None:  # fmt: skip
+    """The percentage of `values` in each bin, or heights scaled to `peak`. The end bins take any overflow."""
+    bins = np.asarray(edges, dtype=float)
+    counts = np.histogram(np.clip(values, bins[0], bins[-1]), bins)[0]
+    heights = 100 * counts / counts.sum() if peak is None else peak * counts / counts.max()
+    boxes(ax, bins[:-1], bins[1:], 0, heights, role, alpha=0.25)
+    ax.plot(np.repeat(bins, 2), np.pad(np.repeat(heights, 2), 1), **line(role, label, lw=1.4))
+
+
+def draw_splits(ax: Axes, splits: Iterable[Sequence[Array]], current: int | None = None) -> None:
+    """One strip for each split, from y = 1 down to y = 0, with row i between x = i and i + 1.
+
+    A split is (train, validation) or (train, validation, test). Training rows are a thin band, validation
+    rows a thick one and test rows a hatched one. Strip number `current` is framed.
+    """
+    strips = list(splits)
+    height = 1 / len(strips)
+    member = np.zeros(
+        (3, len(strips), 3 + max(rows.max(initial=0) for split in strips for rows in split)), dtype=bool
+    )
+    for k, split in enumerate(strips):
+        for part, rows in enumerate(split):
+            member[part, k, rows + 1] = True
+    for role, mask in zip(THICKNESS, member):
+        if mask.any():
+            strip, edge = np.diff(mask).nonzero()  # a run's start, then its end
+            middle, half = 1 - (strip[::2] + 0.5) * height, THICKNESS[role] * height / 2
+            patch = boxes(ax, edge[::2], edge[1::2], middle - half, middle + half, role, f"{role} rows")
+            if role == "test":
+                patch.set(hatch="////", edgecolor="white", linewidth=0)
+    if current is not None:
+        top, end = 1 - current * height, member.shape[2] - 2
+        ax.plot(
+            [0, end, end, 0, 0],
+            [top, top, top - height, top - height, top],
+            color="black",
+            lw=1.4,
+            clip_on=False,
+        )
+
+
+def log_axis(ax: Axes, which: str = "x", ticks: Sequence[float] | None = None) -> None:
+    """A logarithmic axis labelled 0.1, 1, 10, with no minor ticks."""
+    ax.set(**{f"{which}scale": "log"})
+    axis = ax.xaxis if which == "x" else ax.yaxis
+    if ticks is not None:
+        axis.set_ticks(ticks)
+    axis.set_minor_locator(NullLocator())
+    axis.set_major_formatter(FuncFormatter(lambda value, _: _power(value)))
+
+
+def _power(value: float) -> str:
+    if 1e-3 <= value < 1e5:
+        return f"{value:,g}"
+    mantissa, exponent = f"{value:.0e}".split("e")
+    raised = str(int(exponent)).translate(str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"))
+    return f"10{raised}" if mantissa == "1" else f"{mantissa}·10{raised}"

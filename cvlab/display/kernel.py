@@ -1,0 +1,86 @@
+"""Keep widgets well behaved in a live kernel, where cells are re-run, names rebound and threads overlap."""
+
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from types import CodeType, FunctionType
+from typing import Any
+
+from IPython.core.getipython import get_ipython
+from ipywidgets import Widget
+
+_turn = threading.RLock()
+_made_by: dict[str, tuple[str, list[Callable[[], None]]]] = {}
+
+
+@cache
+def drawing_lock() -> Any:
+    """Held while any cell runs. A callback may come on a second thread, and matplotlib is not thread-safe."""
+
+    def acquire(*_: Any) -> None:
+        _turn.acquire()
+
+    def release(*_: Any) -> None:
+        with suppress(RuntimeError):
+            while True:
+                _turn.release()
+
+    shell = get_ipython()
+    if shell is not None and hasattr(shell, "kernel"):
+        shell.events.register("pre_run_cell", acquire)
+        shell.events.register("post_run_cell", release)
+        acquire()  # for the rest of the cell that is running now
+    return _turn
+
+
+def close_on_rerun(close: Callable[[], None]) -> None:
+    """ipywidgets keeps every widget for ever. Call `close` once this cell has been run again."""
+    request = getattr(get_ipython(), "parent_header", None) or {}
+    cell = request.get("metadata", {}).get("cellId") or request.get("content", {}).get("code")
+    if not cell:
+        return
+    run = request["header"]["msg_id"]
+    last_run, closers = _made_by.get(cell, (run, []))
+    while last_run != run and closers:
+        closers.pop()()
+    _made_by[cell] = run, [*closers, close]
+
+
+def close_all(*widgets: Any) -> None:
+    for widget in widgets:
+        if isinstance(widget, Widget):
+            close_all(
+                *getattr(widget, "children", ()),
+                getattr(widget, "layout", None),
+                getattr(widget, "style", None),
+            )
+            widget.close()
+
+
+def _names(code: CodeType) -> set[str]:
+    return set(code.co_names).union(
+        *(_names(inner) for inner in code.co_consts if isinstance(inner, CodeType))
+    )
+
+
+def frozen(function: Callable[..., Any]) -> Callable[..., Any]:
+    """A copy that keeps today's meaning of every global name, also in the notebook functions that it calls.
+
+    Without it, a later cell that rebinds `X` would put other data on an earlier explorer's axes.
+    """
+    live = getattr(function, "__globals__", {})
+    kept = {name: live[name] for name in ("__builtins__", "__name__") if name in live}
+
+    def keep(value: Any) -> Any:
+        if not isinstance(value, FunctionType) or value.__globals__ is not live:
+            return value
+        for name in _names(value.__code__) & live.keys():
+            if name not in kept:
+                kept[name] = None  # so that recursion ends
+                kept[name] = keep(live[name])
+        copy = FunctionType(value.__code__, kept, value.__name__, value.__defaults__, value.__closure__)
+        copy.__kwdefaults__ = value.__kwdefaults__
+        return copy
+
+    return keep(function)

@@ -1,0 +1,266 @@
+"""Cross-validation. The plain loop, `_refit`, is the definition; `_shortcut` gives the same, sooner."""
+
+import copy
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from . import inputs
+from .inputs import Array
+from .linear import LeastSquares, Ridge
+from .model import Model
+from .neighbours import KNN
+from .polynomial import Polynomial
+from .progress import progress
+from .results import Curve, Validation
+from .splits import Pair, Splits, leave_one_out
+from .stump import Majority, Stump
+
+Loss = Callable[[Array, Array], ArrayLike]
+# Validation rows, the sizes of the splits that they make up, and a column of predictions for each model.
+Batch = tuple[Array, ArrayLike, Array]
+OWN_MODELS = (LeastSquares, Ridge, Polynomial, Stump, KNN, Majority)
+
+
+def cross_validate(
+    model: Any, X: ArrayLike, y: ArrayLike, splits: Iterable[Pair], *, loss: Loss | None = None
+) -> Validation:
+    """Fit a copy of `model` to each split's training rows, and score it on the validation rows.
+
+    `loss(y, predictions)` gives one loss per row. It defaults to squared error, or 0-1 for a classifier.
+    """
+    y, batches, classifies = _predictions([model], X, y, splits)
+    kept = list(batches)
+    errors, fold_errors, sizes = _score(y, kept, classifies, loss)
+    rows, _, predictions = map(np.concatenate, zip(*kept))
+    return Validation(float(errors[0]), fold_errors[0], sizes, rows, predictions[:, 0])
+
+
+def tune(
+    make_model: Callable[[Any], Any],
+    values: Iterable[Any],
+    X: ArrayLike,
+    y: ArrayLike,
+    splits: Iterable[Pair],
+    *,
+    loss: Loss | None = None,
+    simpler: str | None = None,
+) -> Curve:
+    """Cross-validate `make_model(value)` for each value, on the same splits.
+
+    For `one_se` with models from elsewhere, say whether "larger" or "smaller" values are `simpler`.
+    """
+    if not callable(make_model):
+        raise TypeError(
+            f"make_model is {make_model!r:.60}. Pass a function from value to model, such as Ridge."
+        )
+    if simpler not in (None, "larger", "smaller"):
+        raise ValueError(f'simpler = {simpler!r}. Use "larger" or "smaller".')
+    values = list(values)
+    if not values:
+        raise ValueError("values is empty. Pass at least one value to try.")
+    models = [make_model(value) for value in values]
+    numeric = all(isinstance(value, int | float | np.number) for value in values)
+    grid = np.fromiter(values, dtype=object)
+    if numeric and len({isinstance(value, int | np.integer) for value in values}) == 1:
+        grid = np.array(values)
+    if simpler is None and numeric and (knobs := _knobs(models)) is not None and models[0].knob:
+        steps = np.diff(knobs[np.argsort(grid)])  # make_model may reverse the order, as Ridge(1 / C) does
+        if (steps >= 0).all() or (steps <= 0).all():
+            simpler = "larger" if (steps >= 0).all() == (models[0].simpler == "larger") else "smaller"
+    return Curve(grid, *_score(*_predictions(models, X, y, splits), loss), simpler)
+
+
+def ridge_curve(
+    X: ArrayLike, y: ArrayLike, lambdas: ArrayLike, splits: Iterable[Pair], *, standardize: bool = False
+) -> Curve:
+    """`tune(Ridge, lambdas, ...)`: one factorisation for each fold, or one in all for leave-one-out."""
+    grid = inputs.numbers("lambdas", lambdas).copy()
+    if grid.ndim != 1 or not grid.size:
+        raise ValueError(f"lambdas has shape {grid.shape}. Pass a flat list of one or more penalties.")
+    y, model = inputs.targets(y), Ridge(grid.min(), standardize=standardize)
+    return Curve(grid, *_score(y, _shortcut(model, grid, X, y, splits), lambda _: False, None), "larger")
+
+
+def _knobs(models: Sequence[Any]) -> Array | None:
+    """Each model's tuning parameter, if they are our own models and differ in nothing else."""
+    first = models[0]
+    if type(first) not in OWN_MODELS or any(type(model) is not type(first) for model in models):
+        return None
+    fixed = [(name, value) for name, value in first.settings().items() if name != first.knob]
+    if any(getattr(model, name) != value for model in models for name, value in fixed):
+        return None
+    return np.array([getattr(model, first.knob) if first.knob else 0 for model in models])
+
+
+def _predictions(
+    models: Sequence[Any], X: Any, y: ArrayLike, splits: Iterable[Pair]
+) -> tuple[Array, Iterator[Batch], Callable[[Array], bool]]:
+    """The clean y, the predictions, and a test of whether those predictions are labels."""
+    for model in models:
+        if isinstance(model, type) or not (hasattr(model, "fit") and hasattr(model, "predict")):
+            raise TypeError(
+                f"{model!r:.60} is not a model. Pass an object with fit and predict, such as KNN(3)."
+            )
+    if (knobs := _knobs(models)) is not None:
+        first = models[0]
+        clean = inputs.labels(y) if first.is_classifier else inputs.targets(y)
+        return clean, _shortcut(first, knobs, X, clean, splits), lambda _: first.is_classifier
+    clean, kinds = inputs.labels(y), {_is_classifier(model) for model in models}
+    if kinds >= {True, False}:
+        raise ValueError(
+            "The models mix classifiers and regressors, whose errors differ in kind. Tune each apart."
+        )
+    known = kinds - {None}
+
+    def classifies(predictions: Array) -> bool:
+        return True in known if known else predictions.dtype.kind != "f"
+
+    return clean, _refit(models, X, clean, splits), classifies
+
+
+def _is_classifier(model: Any) -> bool | None:
+    if isinstance(model, Model):
+        return model.is_classifier
+    tags = model.__sklearn_tags__() if hasattr(model, "__sklearn_tags__") else None
+    kind = tags.estimator_type if tags else getattr(model, "_estimator_type", None)
+    return {"classifier": True, "regressor": False}.get(str(kind))
+
+
+def _refit(models: Sequence[Any], X: Any, y: Array, splits: Iterable[Pair]) -> Iterator[Batch]:
+    if not hasattr(X, "iloc") and not hasattr(
+        X, "tocsr"
+    ):  # a DataFrame keeps its column names for a pipeline
+        X = np.asarray(X)
+    if X.ndim == 1 and X.dtype.kind in "biuf":
+        X = np.asarray(X)[:, None]
+    inputs.same_length(X, y)
+    if isinstance(models[0], Model):
+        inputs.matrix(X)  # so that an error counts rows in the whole table, not in a fold
+    table = getattr(X, "iloc", X)
+    for train, validation in _checked(splits, len(y)):
+        columns = []
+        for model in progress(models, "model"):
+            fresh = model.__sklearn_clone__() if hasattr(model, "__sklearn_clone__") else copy.deepcopy(model)
+            try:
+                fresh.fit(table[train], y[train])
+                predictions = inputs.labels(
+                    fresh.predict(table[validation]), f"The prediction of {model!r:.60}"
+                )
+            except ValueError:
+                if np.asarray(X).dtype.kind == "f":
+                    inputs.matrix(X)  # if a NaN is the cause, name its row
+                raise
+            inputs.same_length(predictions, validation, "predict(X)")
+            columns.append(predictions)
+        yield validation, [len(validation)], np.column_stack(columns)
+
+
+def _shortcut(model: Model, knobs: Array, X: ArrayLike, y: Array, splits: Iterable[Pair]) -> Iterator[Batch]:
+    table, n = inputs.matrix(X), len(y)
+    inputs.same_length(table, y)
+    classes, codes = inputs.encode(y) if model.is_classifier else (None, y)
+
+    def decoded(predictions: Array) -> Array:
+        return predictions if classes is None else classes[predictions]
+
+    def predict(train: Array, validation: Array) -> Array:
+        return model._predict_each(knobs, table.take(train, axis=0), codes[train], table[validation])
+
+    @cache
+    def left_out() -> tuple[Array, Array]:
+        return model._leave_one_out(knobs, table, codes)
+
+    pairs = _checked(splits, n)
+    if isinstance(splits, Splits) and splits.left_out is not None:
+        predictions, refit = left_out()
+        for row in progress(refit.nonzero()[0], "refit"):
+            predictions[row] = predict(*leave_one_out(n)[row])[0]
+        in_order = (np.diff(splits.left_out) > 0).all()
+        yield (
+            splits.left_out,
+            np.ones(n, int),
+            decoded(predictions if in_order else predictions[splits.left_out]),
+        )
+        return
+    for train, validation in pairs:
+        if len(train) == n - 1 and _leaves_one_out(train, validation) and not left_out()[1][validation[0]]:
+            yield validation, [1], decoded(left_out()[0][validation])
+        else:
+            yield validation, [len(validation)], decoded(predict(train, validation))
+
+
+def _leaves_one_out(train: Array, validation: Array) -> bool:
+    places = np.arange(len(train))
+    return len(validation) == 1 and bool((train == places + (places >= validation[0])).all())
+
+
+def _checked(splits: Any, n: int) -> Iterator[Pair]:
+    if isinstance(splits, Splits):
+        if splits.n != n:
+            raise ValueError(
+                f"The splits were made for n = {splits.n}, but X has {n} rows. Make them with n = {n}."
+            )
+        return progress(splits, "split")
+    if not isinstance(splits, Iterable):
+        example = "its .split(X, y)" if hasattr(splits, "split") else f"kfold({n}, 5)"
+        raise TypeError(f"splits is {splits!r:.60}. Pass (train, validation) index pairs, such as {example}.")
+    return (_checked_pair(pair, i, n) for i, pair in enumerate(progress(splits, "split")))
+
+
+def _checked_pair(pair: Any, i: int, n: int) -> Pair:
+    parts = [np.asarray(part) for part in pair] if isinstance(pair, Iterable) else []
+    if len(parts) != 2 or any(part.ndim != 1 for part in parts):
+        raise ValueError(
+            f"Split {i} is not a (train, validation) pair. For a single split, write [(train, validation)]."
+        )
+    for name, part in zip(("training", "validation"), parts):
+        if not part.size:
+            raise ValueError(f"Split {i} has no {name} rows. Each side needs at least one.")
+        if part.dtype.kind not in "iu":
+            raise ValueError(
+                f"Split {i} holds {part.dtype} values. Pass row numbers; for a mask, np.flatnonzero(mask)."
+            )
+        if part.min() < 0 or part.max() >= n:
+            row = part.min() if part.min() < 0 else part.max()
+            raise ValueError(
+                f"Split {i} uses row {row}, but X has rows 0 to {n - 1}. Make the splits with n = {n}."
+            )
+    return parts[0], parts[1]
+
+
+def _score(
+    y: Array, batches: Iterable[Batch], classifies: Callable[[Array], bool], loss: Loss | None
+) -> tuple[Array, Array, Array]:
+    """The pooled error of each model, its error on each split, and the splits' sizes."""
+    means, counts = [], []
+    for rows, sizes, predictions in batches:
+        if loss is not None:
+            losses = np.column_stack([_own_loss(loss, y[rows], column) for column in predictions.T])
+        elif classifies(predictions):
+            losses = (predictions != y[rows, None]).astype(float)
+        else:
+            losses = np.subtract(predictions, y[rows, None].astype(float), dtype=float)
+            losses *= losses
+        means.append(losses if np.size(sizes) == len(rows) else losses.sum(axis=0, keepdims=True) / len(rows))
+        counts.append(sizes)
+    if not means:
+        raise ValueError(
+            "splits is empty. A generator is used up after one pass: make it again, or keep a list."
+        )
+    fold_errors, sizes = means[0] if len(means) == 1 else np.concatenate(means), np.concatenate(counts)
+    return np.einsum("i,ij->j", sizes.astype(float), fold_errors) / sizes.sum(), fold_errors.T, sizes
+
+
+def _own_loss(loss: Loss, y: Array, predictions: Array) -> Array:
+    losses = np.asarray(loss(y, predictions), dtype=float)
+    if losses.shape != y.shape:
+        raise ValueError(
+            f"loss gave shape {losses.shape} for {len(y)} rows. Return one loss per row, not their mean."
+        )
+    if np.isnan(losses).any():
+        raise ValueError(f"loss gave NaN where y is {y[np.isnan(losses)][0]}. Return a number for every row.")
+    return losses

@@ -1,0 +1,80 @@
+"""scikit-learn as an oracle, and as a partner."""
+
+import pickle
+
+import numpy as np
+import pandas as pd
+import pytest
+from pytest import approx
+from sklearn import linear_model, model_selection
+from sklearn.compose import make_column_transformer
+from sklearn.impute import SimpleImputer
+from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+
+import cvlab
+
+CARS, MASSES = cvlab.datasets.auto(), cvlab.datasets.breast_cancer()
+MSE = "neg_mean_squared_error"
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs", "data"),
+    [
+        (cvlab.LeastSquares(), linear_model.LinearRegression(), CARS),
+        (cvlab.Ridge(30, intercept=False), linear_model.Ridge(30, fit_intercept=False), CARS),
+        (cvlab.Ridge(30, standardize=True), make_pipeline(StandardScaler(), linear_model.Ridge(30)), CARS),
+        (cvlab.KNN(5), KNeighborsClassifier(5), MASSES),
+        (cvlab.KNN(5, standardize=True), make_pipeline(StandardScaler(), KNeighborsClassifier(5)), MASSES),
+    ],
+)
+@pytest.mark.parametrize("make", [cvlab.kfold, cvlab.holdout, cvlab.subsample, cvlab.forward_chain])
+def test_same_fold_errors(ours, theirs, data, make):
+    splits = make(len(data.y))
+    scores = model_selection.cross_val_score(
+        theirs, data.X, data.y, cv=splits, scoring=MSE if data is CARS else None
+    )
+    for model in ours, theirs:
+        assert cvlab.cross_validate(model, data.X, data.y, splits).fold_errors == approx(
+            (data is MASSES) - scores
+        )
+        assert not hasattr(model, "n_features_in_") and not hasattr(model, "_columns")
+
+
+def test_ridge_curve_equals_ridge_cv():
+    lambdas = np.logspace(-2, 6, 9)
+    theirs = linear_model.RidgeCV(lambdas, store_cv_results=True).fit(CARS.X, CARS.y)
+    ours = cvlab.ridge_curve(CARS.X, CARS.y, lambdas, cvlab.leave_one_out(392))
+    assert ours.errors == approx(theirs.cv_results_.mean(axis=0)) and ours.best == theirs.alpha_
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs"),
+    [
+        (cvlab.kfold(23, 5, shuffle=False), model_selection.KFold(5)),
+        (cvlab.forward_chain(23, 4), model_selection.TimeSeriesSplit(4)),
+        (cvlab.leave_one_out(23), model_selection.LeaveOneOut()),
+    ],
+)
+def test_same_splits(ours, theirs):
+    np.testing.assert_equal(list(ours), list(theirs.split(range(23))))
+
+
+def test_a_search_that_used_our_splits_can_be_saved():
+    search = model_selection.GridSearchCV(linear_model.Ridge(), {"alpha": [1, 9]}, cv=cvlab.kfold(392, 3))
+    assert len(pickle.loads(pickle.dumps(search.fit(CARS.X, CARS.y))).cv) == 3
+
+
+def test_a_pipeline_sees_column_names_and_may_fill_in_gaps():
+    frame = pd.DataFrame(CARS.X, columns=CARS.feature_names, index=range(900, 508, -1))
+    frame.iloc[3, 3] = np.nan
+    model = make_pipeline(make_column_transformer((SimpleImputer(), ["weight"])), linear_model.Ridge())
+    wanted = -model_selection.cross_val_score(
+        model, frame, CARS.y, cv=cvlab.kfold(392, 4), scoring=MSE
+    ).mean()
+    assert cvlab.cross_validate(model, frame, pd.Series(CARS.y), cvlab.kfold(392, 4)).error == approx(wanted)
+
+
+def test_a_regressor_of_whole_numbers_gets_squared_error():
+    assert cvlab.cross_validate(KNeighborsRegressor(1), [0, 1], [0, 5], cvlab.leave_one_out(2)).error == 25
