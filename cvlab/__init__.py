@@ -6,6 +6,7 @@ from typing import Any
 from . import datasets
 from .descent import gradient_descent
 from .linear import LeastSquares, Ridge
+from .many import cross_validate_many
 from .neighbours import KNN
 from .polynomial import Polynomial
 from .quizzes import Poll
@@ -18,20 +19,22 @@ _LAZY = {
     name: module
     for module, names in {
         "display.style": "panels line dots ring colour literal",
-        "display.charts": "boxes histogram draw_splits log_axis",
+        "display.charts": "bins boxes bundle draw_predictions draw_splits draw_valley histogram log_axis sticks",
+        "display.regions": "board describe_points draw_labelled draw_regions",
         "display.controls": "slider log_slider choice",
         "display.explorer": "explore show",
         "display.polls": "poll",
         "display.exercises": "check",
+        "puzzles": "puzzle",
         "tables": "read_table",
     }.items()
     for name in names.split()
 }
 
 __all__ = [
-    "KNN", "LeastSquares", "Majority", "Poll", "Polynomial", "Ridge", "Stump", "cross_validate", "datasets",
-    "forward_chain", "gradient_descent", "holdout", "kfold", "leave_one_out", "ridge_curve", "subsample",
-    "three_way", "tune",
+    "KNN", "LeastSquares", "Majority", "Poll", "Polynomial", "Ridge", "Stump", "cross_validate",
+    "cross_validate_many", "datasets", "forward_chain", "gradient_descent", "holdout", "kfold", "leave_one_out",
+    "ridge_curve", "subsample", "three_way", "tune",
 ]  # fmt: skip
 __all__ += list(_LAZY)
 

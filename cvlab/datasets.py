@@ -20,6 +20,8 @@ class Dataset:
     y: Array
     feature_names: list[str]
     target_name: str
+    groups: Array | None = None
+    notes: tuple[str, ...] = ()  # what read_table left out or recoded
 
     def column(self, name: str) -> Array:
         return self.X[:, _position(name, self.feature_names)]

@@ -56,7 +56,7 @@ def numbers(name: str, given: ArrayLike) -> Array:
         raise
     if values.ndim == 0:
         raise ValueError(f"{name} is the single value {given}. Pass one entry per row, such as [{given}].")
-    if values.size and not -LARGEST < values.min() <= values.max() < LARGEST:
+    if not np.vdot(values, values) < LARGEST**2 and not np.abs(values).max() < LARGEST:
         index = tuple(np.argwhere(~(np.abs(values) < LARGEST))[0])
         cell = values[index]
         advice = f"Rescale it to below {LARGEST:g}." if np.isfinite(cell) else "Drop that row or fill it in."

@@ -1,5 +1,6 @@
 """Least squares and ridge regression. One decomposition serves every λ."""
 
+from functools import reduce
 from typing import ClassVar
 
 import numpy as np
@@ -13,17 +14,21 @@ SAFE_GAP = 1e-4  # dividing by a smaller 1 − leverage would cost too many digi
 
 
 class Centre:
-    """Subtracts the training mean in two steps, so that 1e9 + 1 and 1e9 + 2 stay exactly 1 apart."""
+    """Subtracts the training mean. Far from zero it takes two steps, so that 1e9 + 1 and 1e9 + 2 stay 1 apart."""
 
     def __init__(self, training: Array, enabled: bool = True) -> None:
-        self.origin = training[0] * enabled
-        self.centred = training - self.origin
-        self.shift = np.full(len(training), enabled / len(training)) @ self.centred
-        self.centred -= self.shift
-        self.mean = self.origin + self.shift
+        weights = np.full(len(training), enabled / len(training))
+        self.mean = self.shift = weights @ training
+        self.origin = None
+        if (abs(self.mean) > 100 * abs(training[0] - self.mean)).any():
+            self.origin = training[0].copy()
+            training = training - self.origin
+            self.shift = weights @ training
+            self.mean = self.origin + self.shift
+        self.centred = training - self.shift
 
     def __call__(self, values: Array) -> Array:
-        return values - self.origin - self.shift
+        return (values if self.origin is None else values - self.origin) - self.shift
 
 
 class _Problem:
@@ -37,13 +42,13 @@ class _Problem:
             self.scale[self.scale == 0] = 1
             X = X / self.scale
         self.U, self.s, self.Vt = svd(X, self.x.mean / self.scale, len(X) - intercept)
-        self.z = self.y.centred @ self.U
+        self.z = reduce(np.matmul, self.U, self.y.centred)
 
     def coefficients(self, lambdas: Array) -> Array:
         """One column for each λ."""
-        s = self.s[:, None]
+        s = self.s
         with np.errstate(over="ignore"):
-            return (self.Vt / self.scale).T @ (self.z[:, None] / (s + lambdas / s))
+            return (reduce(np.matmul, self.Vt, self.z / (s + lambdas[:, None] / s)) / self.scale).T
 
 
 class Ridge(Model):
@@ -70,7 +75,7 @@ class Ridge(Model):
         self._origin, self._height = problem.x.origin, problem.y.mean - problem.x.shift @ self.coef_
 
     def _predict(self, X: Array) -> Array:
-        return (X - self._origin) @ self.coef_ + self._height
+        return (X if self._origin is None else X - self._origin) @ self.coef_ + self._height
 
     def _predict_each(self, knobs: Array, X: Array, y: Array, X_new: Array) -> Array:
         problem = _Problem(X, y, self.intercept, self.standardize)
@@ -91,7 +96,7 @@ class Ridge(Model):
         )
         shrunk = unfitted * problem.z[:, None]
         for rows in blocks(n, len(knobs) + len(squares)):
-            U = problem.U[rows]
+            U = reduce(np.matmul, problem.U[1:], problem.U[0][rows])
             weights = U * U
             residuals, gaps = U @ shrunk, weights @ unfitted
             if not interpolates:

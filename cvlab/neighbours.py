@@ -36,7 +36,7 @@ def _by_dot_products(X: Array, queries: Array, k: int) -> Array:
     x, q = X - centre, queries - centre
     unit = max(np.abs(x).max(initial=1e-300), np.abs(q).max(initial=0))
     x, q = x / unit, q / unit
-    bands = max(1, min(16, n // (8 * k)))
+    bands = max(1, min(32, n // (8 * k)))
     table = np.zeros((p + 1, n + -n % bands), dtype=np.float32)
     table[:p, :n], table[p, :n], table[p, n:] = -2 * x.T, np.einsum("ij,ij->i", x, x), 1e30
     own, q = np.einsum("ij,ij->i", q, q), np.column_stack([q, np.ones(len(q))]).astype(np.float32)

@@ -2,7 +2,7 @@
 
 import heapq
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from numbers import Real
 from typing import Any
@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .inputs import Array, encode, whole_number
+from .progress import progress
 
 Pair = tuple[Array, Array]
 
@@ -52,11 +53,11 @@ def _pair(held_out: Array) -> Pair:
 
 def _codes(name: str, given: ArrayLike | None, n: int) -> Array:
     if given is None:
-        return np.zeros(n, dtype=np.intp)
-    codes = encode(given, name)[1]
+        return np.zeros(n, dtype=np.uint8)
+    distinct, codes = encode(given, name)
     if len(codes) != n:
         raise ValueError(f"{name} has {len(codes)} entries but n = {n}. Pass one for each row.")
-    return codes
+    return codes.astype(np.min_scalar_type(len(distinct)))  # small integers sort much faster
 
 
 def _by_class(order: Array, classes: Array) -> Array:
@@ -72,12 +73,11 @@ def _apportion(total: int, weights: Array, rng: np.random.Generator) -> Array:
 
 def _draw(size: int, classes: Array, rng: np.random.Generator) -> Array:
     """A mask of `size` random rows in which each class has its share."""
-    order = rng.permutation(len(classes))
     chosen = np.zeros(len(classes), dtype=bool)
     if not classes.any():
-        chosen[order[:size]] = True
+        chosen[rng.choice(len(classes), size, replace=False, shuffle=False)] = True
     else:
-        counts = np.bincount(classes)
+        order, counts = rng.permutation(len(classes)), np.bincount(classes)
         stops = np.cumsum(counts) - counts + _apportion(size, counts, rng)
         chosen[_by_class(order, classes)] = np.arange(len(classes)) < np.repeat(stops, counts)
     return chosen
@@ -161,9 +161,9 @@ def kfold(
             )
         fold = _deal_groups(codes, classes, K, arrange(count))[codes]
     else:
-        dealt = np.arange(n) % K
-        fold = np.empty(n, dtype=np.intp)
-        fold[_by_class(arrange(n), classes)] = np.sort(dealt) if stratify is None else dealt
+        dealt = np.tile(np.arange(K, dtype=np.min_scalar_type(K)), n // K + 1)[:n]
+        fold = np.empty_like(dealt)
+        fold[_by_class(arrange(n), classes)] = np.sort(dealt, kind="stable") if stratify is None else dealt
     return Splits(f"{K}-fold", n, K, lambda k: _pair(fold == k), np.argsort(fold) if n == K else None)
 
 
@@ -205,3 +205,38 @@ def three_way(
     rest, test = _pair(_draw(sizes[2], classes, rng))
     train, validation = _pair(_draw(sizes[1], classes[rest], rng))
     return rest[train], rest[validation], test
+
+
+def checked(splits: Any, n: int) -> Iterator[Pair]:
+    """Splits from anywhere, as index arrays that suit a table of n rows."""
+    if isinstance(splits, Splits):
+        if splits.n != n:
+            raise ValueError(
+                f"The splits were made for n = {splits.n}, but X has {n} rows. Make them with n = {n}."
+            )
+        return progress(splits, "split")
+    if not isinstance(splits, Iterable):
+        example = "its .split(X, y)" if hasattr(splits, "split") else f"kfold({n}, 5)"
+        raise TypeError(f"splits is {splits!r:.60}. Pass (train, validation) index pairs, such as {example}.")
+    return (_checked_pair(pair, i, n) for i, pair in enumerate(progress(splits, "split")))
+
+
+def _checked_pair(pair: Any, i: int, n: int) -> Pair:
+    parts = [np.asarray(part) for part in pair] if isinstance(pair, Iterable) else []
+    if len(parts) != 2 or any(part.ndim != 1 for part in parts):
+        raise ValueError(
+            f"Split {i} is not a (train, validation) pair. For a single split, write [(train, validation)]."
+        )
+    for name, part in zip(("training", "validation"), parts):
+        if not part.size:
+            raise ValueError(f"Split {i} has no {name} rows. Each side needs at least one.")
+        if part.dtype.kind not in "iu":
+            raise ValueError(
+                f"Split {i} holds {part.dtype} values. Pass row numbers; for a mask, np.flatnonzero(mask)."
+            )
+        if part.min() < 0 or part.max() >= n:
+            row = part.min() if part.min() < 0 else part.max()
+            raise ValueError(
+                f"Split {i} uses row {row}, but X has rows 0 to {n - 1}. Make the splits with n = {n}."
+            )
+    return parts[0], parts[1]

@@ -46,7 +46,7 @@ def _cuts(X: Array, y: Array) -> Iterator[tuple[slice, Array, Array, Array, Arra
         yield features, order, np.sort(columns, axis=1), left, totals - left
 
 
-def _between(low: Array, high: Array) -> Array:
+def between(low: Array, high: Array) -> Array:
     """The midpoint, unless rounding pushes it onto `high`."""
     middle = (low + high) / 2
     return np.where(middle < high, middle, low)
@@ -70,7 +70,7 @@ class Stump(Model):
             j, t = divmod(int(correct.argmax()), len(y) - 1)
             if correct[j, t] > most:
                 most = correct[j, t]
-                self.feature_, self.threshold_ = features.start + j, float(_between(x[j, t], x[j, t + 1]))
+                self.feature_, self.threshold_ = features.start + j, float(between(x[j, t], x[j, t + 1]))
                 self._sides = np.array([left[:, j, t].argmax(), right[:, j, t].argmax()])
 
     def _predict(self, X: Array) -> Array:
@@ -89,7 +89,7 @@ class Stump(Model):
             rows = (correct > most).nonzero()[0]
             most[rows], j, t = correct[rows], j[rows], n - 1 - from_end[rows]
             own = place[j, rows]
-            below = x[j, own] <= _between(x[j, t - (own == t)], x[j, t + 1 + (own == t + 1)])
+            below = x[j, own] <= between(x[j, t - (own == t)], x[j, t + 1 + (own == t + 1)])
             # The row votes on the side where it was counted, which need not be the side it now falls on.
             counts = np.where(below, left[:, j, t], right[:, j, t]).T
             predictions[rows] = _vote_without(counts, np.where(below == (own <= t), y[rows], -1))

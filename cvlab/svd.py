@@ -4,11 +4,14 @@ A plain SVD is accurate relative to the largest column, so a feature in small un
 large units. Here the rank is decided on columns of equal length, and the units are put back afterwards.
 """
 
+from functools import reduce
+
 import numpy as np
 
 from .inputs import Array
 
-Factors = tuple[Array, Array, Array]
+# U and Vt come as lists of factors. A fit needs only their products with vectors, which is far less work.
+Factors = tuple[list[Array], Array, list[Array]]
 EPS = np.finfo(float).eps
 
 
@@ -21,71 +24,83 @@ def svd(X: Array, offset: Array, max_rank: int) -> Factors:
 
     `offset` is what centring took off each column: the larger it is, the fewer digits the column has left.
     """
-    size = lengths(X)
-    if not size.all() or not size.size:
-        live = size > 0
-        if not live.any():
-            return np.empty((len(X), 0)), np.empty(0), np.empty((0, len(size)))
-        U, s, live_Vt = svd(X[:, live], offset[live], max_rank)
-        Vt = np.zeros((len(s), len(size)))
-        Vt[:, live] = live_Vt
-        return U, s, Vt
+    n, p = X.shape
+    tall, large = p <= max_rank, n * p * min(n, p) > 1e6
+    # Squaring loses digits. Small problems can afford to keep 12; large ones settle for 10, or 9 if wide.
+    limit = 1e-4 if not large else 1e-6 if tall else 1e-7
+    gram = X.T @ X if tall else X @ X.T
+    if not tall and (found := _roots(gram, max_rank, limit)):
+        s, U = found
+        return [U], s, [(U / s).T, X]
 
-    spread, rank = size.max() / size.min(), min(max_rank, len(size))
-    if (spread < 30 or rank < len(size)) and (factors := _by_gram(X, rank)):
-        return factors
+    size = np.sqrt(gram.diagonal()) if tall else lengths(X)
+    if not size.all() or not p:
+        if not (live := size > 0).any():
+            return [np.empty((n, 0))], np.empty(0), [np.empty((0, p))]
+        left, s, right = svd(X[:, live], offset[live], max_rank)
+        Vt = np.zeros((len(s), p))
+        Vt[:, live] = reduce(np.matmul, right)
+        return left, s, [Vt]
+    spread = size.max() / size.min()
+    if tall and spread < 30 and (found := _roots(gram, p, limit)):
+        s, V = found
+        return [X, V / s], s, [V.T]
 
-    B = X / size
-    U, s, Vt = _by_gram(B, rank) or _by_rotation(B) or np.linalg.svd(B, full_matrices=False)
-    noise = EPS * (8 * max(X.shape) ** 0.5 * s[0] + np.minimum(np.abs(offset) * len(X) ** 0.5 / size, 1e9))
-    keep = (s > np.abs(Vt) @ noise).nonzero()[0][:rank]
-    U, s, small = U[:, keep], s[keep], s[keep, None] * Vt[keep]
-    if spread < 30 or (len(s) == len(size) and spread * s[0] < 1e5 * s[-1]):
+    left, s, Vt = _equalised(X, size, gram / size / size[:, None] if tall else None, limit, large)
+    noise = EPS * (8 * max(n, p) ** 0.5 * s[0] + np.minimum(np.abs(offset) * n**0.5 / size, 1e9))
+    keep = (s > np.abs(Vt) @ noise).nonzero()[0][:max_rank]
+    s, small = s[keep], s[keep, None] * Vt[keep]
+    if spread < 30 or (len(s) == p and spread * s[0] < 1e6 * s[-1]):
         W, s, Vt = np.linalg.svd(small * size, full_matrices=False)
     else:
         W, s, Vt = _graded(small, size, noise)
-    return U @ W, s, Vt
+    return [left[0], left[1][:, keep] @ W], s, [Vt]
 
 
-def _by_gram(X: Array, rank: int) -> Factors | None:
-    """Through the smaller of XᵀX and XXᵀ, if that keeps twelve digits."""
-    tall = X.shape[1] <= rank
-    squares, V = np.linalg.eigh(X.T @ X if tall else X @ X.T)
+def _roots(gram: Array, rank: int, limit: float) -> tuple[Array, Array] | None:
+    """Singular values and vectors from XᵀX or XXᵀ, unless its eigenvalues span more than `limit`."""
+    squares, V = np.linalg.eigh(gram)
     squares, V = squares[::-1][:rank], V[:, ::-1][:, :rank]
-    if not squares[-1] > 1e-4 * squares[0]:
-        return None
-    s = np.sqrt(squares)
-    return (X @ (V / s), s, V.T) if tall else (V, s, (V / s).T @ X)
+    return (np.sqrt(squares), V) if rank and squares[-1] > limit * squares[0] else None
 
 
-def _by_rotation(X: Array) -> Factors | None:
-    """For a long table of correlated columns: rotate them to be nearly orthogonal, and try again."""
-    n, p = X.shape
-    if n < 4 * p or n * p * p < 1e6:
-        return None
-    V = np.linalg.eigh(X.T @ X)[1]
-    rotated = X @ V
-    size = lengths(rotated)
-    live = size > 4 * EPS * size.max()
-    rotated, size, V = rotated[:, live], size[live], V[:, live]
-    if not (factors := _by_gram(rotated / size, len(size))):
-        return None
-    U, s, Vt = factors
-    W, s, Vt = np.linalg.svd((s[:, None] * Vt * size) @ V.T, full_matrices=False)
-    return U @ W, s, Vt
+def _equalised(X: Array, size: Array, gram: Array | None, limit: float, large: bool) -> tuple[list[Array], Array, Array]:
+    """The SVD of X / size, whose Gram matrix is `gram`, by the quickest of three routes that is accurate."""
+    if gram is not None and (found := _roots(gram, len(size), limit)):
+        s, V = found
+        return [X, V / s / size[:, None]], s, V.T
+    if gram is not None and large:  # rotate the columns to be nearly orthogonal, and try again
+        V = np.linalg.eigh(gram)[1]
+        rotated = X @ (V / size[:, None])
+        gram = rotated.T @ rotated
+        norms = np.sqrt(gram.diagonal())
+        live = norms > 4 * EPS * norms.max()
+        unit = np.eye(len(size))[:, live] / norms[live]
+        if found := _roots(unit.T @ gram @ unit, live.sum(), 1e-4):
+            s, turn = found
+            W, values, Vt = np.linalg.svd((turn * s).T @ (V * norms)[:, live].T, full_matrices=False)
+            return [rotated, unit @ (turn / s) @ W], values, Vt
+    U, s, Vt = np.linalg.svd(X / size, full_matrices=False)
+    return [U, np.eye(len(s))], s, Vt
 
 
-def _graded(small: Array, size: Array, noise: Array) -> Factors:
+def _graded(small: Array, size: Array, noise: Array) -> tuple[Array, Array, Array]:
     """The SVD of small * size, with each singular value right to its own last digits (Jacobi's method)."""
     from scipy.linalg.lapack import dgejsv
 
-    Q = np.eye(len(small))
-    if len(small) < len(size):
-        Q, small = _staircase(small, size, noise)
-    s, V, W, work, _, failed = dgejsv((small * size).T, joba=2, jobr=0, jobp=0)
+    deficient = len(small) < len(size)
+    Q, small = _staircase(small, size, noise) if deficient else (np.eye(len(small)), small)
+    M = small * size
+    s, V, W, work, _, failed = dgejsv(M.T, joba=2, jobr=0, jobp=0)
     if failed:
         raise np.linalg.LinAlgError("The SVD did not converge. Put the features on similar scales.")
-    return Q @ W, s * (work[0] / work[1]), V.T
+    s = s * (work[0] / work[1])
+    # A small direction may keep a trace of a null one or a large one, too faint to see until X multiplies it.
+    if deficient:
+        rows = M.T / lengths(M.T)
+        V = rows @ np.linalg.lstsq(rows, V)[0]
+    V -= V @ (np.triu(W.T @ (M @ V), 1) / s[:, None])
+    return Q @ W, s, V.T
 
 
 def _staircase(small: Array, size: Array, noise: Array) -> tuple[Array, Array]:
@@ -96,7 +111,7 @@ def _staircase(small: Array, size: Array, noise: Array) -> tuple[Array, Array]:
     rest, basis, rows = small.copy(), [], []
     for _ in small:
         left = lengths(rest)
-        spent = left <= noise
+        spent = left <= noise + 1e-12  # the SVD that made `small` has added error of its own
         rest[:, spent] = left[spent] = 0
         if spent.all():
             break

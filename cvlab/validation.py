@@ -16,7 +16,7 @@ from .neighbours import KNN
 from .polynomial import Polynomial
 from .progress import progress
 from .results import Curve, Validation
-from .splits import Pair, Splits, leave_one_out
+from .splits import Pair, Splits, checked, leave_one_out
 from .stump import Majority, Stump
 
 Loss = Callable[[Array, Array], ArrayLike]
@@ -141,7 +141,7 @@ def _refit(models: Sequence[Any], X: Any, y: Array, splits: Iterable[Pair]) -> I
     if isinstance(models[0], Model):
         inputs.matrix(X)  # so that an error counts rows in the whole table, not in a fold
     table = getattr(X, "iloc", X)
-    for train, validation in _checked(splits, len(y)):
+    for train, validation in checked(splits, len(y)):
         columns = []
         for model in progress(models, "model"):
             fresh = model.__sklearn_clone__() if hasattr(model, "__sklearn_clone__") else copy.deepcopy(model)
@@ -174,7 +174,7 @@ def _shortcut(model: Model, knobs: Array, X: ArrayLike, y: Array, splits: Iterab
     def left_out() -> tuple[Array, Array]:
         return model._leave_one_out(knobs, table, codes)
 
-    pairs = _checked(splits, n)
+    pairs = checked(splits, n)
     if isinstance(splits, Splits) and splits.left_out is not None:
         predictions, refit = left_out()
         for row in progress(refit.nonzero()[0], "refit"):
@@ -196,40 +196,6 @@ def _shortcut(model: Model, knobs: Array, X: ArrayLike, y: Array, splits: Iterab
 def _leaves_one_out(train: Array, validation: Array) -> bool:
     places = np.arange(len(train))
     return len(validation) == 1 and bool((train == places + (places >= validation[0])).all())
-
-
-def _checked(splits: Any, n: int) -> Iterator[Pair]:
-    if isinstance(splits, Splits):
-        if splits.n != n:
-            raise ValueError(
-                f"The splits were made for n = {splits.n}, but X has {n} rows. Make them with n = {n}."
-            )
-        return progress(splits, "split")
-    if not isinstance(splits, Iterable):
-        example = "its .split(X, y)" if hasattr(splits, "split") else f"kfold({n}, 5)"
-        raise TypeError(f"splits is {splits!r:.60}. Pass (train, validation) index pairs, such as {example}.")
-    return (_checked_pair(pair, i, n) for i, pair in enumerate(progress(splits, "split")))
-
-
-def _checked_pair(pair: Any, i: int, n: int) -> Pair:
-    parts = [np.asarray(part) for part in pair] if isinstance(pair, Iterable) else []
-    if len(parts) != 2 or any(part.ndim != 1 for part in parts):
-        raise ValueError(
-            f"Split {i} is not a (train, validation) pair. For a single split, write [(train, validation)]."
-        )
-    for name, part in zip(("training", "validation"), parts):
-        if not part.size:
-            raise ValueError(f"Split {i} has no {name} rows. Each side needs at least one.")
-        if part.dtype.kind not in "iu":
-            raise ValueError(
-                f"Split {i} holds {part.dtype} values. Pass row numbers; for a mask, np.flatnonzero(mask)."
-            )
-        if part.min() < 0 or part.max() >= n:
-            row = part.min() if part.min() < 0 else part.max()
-            raise ValueError(
-                f"Split {i} uses row {row}, but X has rows 0 to {n - 1}. Make the splits with n = {n}."
-            )
-    return parts[0], parts[1]
 
 
 def _score(

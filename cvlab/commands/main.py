@@ -34,7 +34,7 @@ def _parser() -> argparse.ArgumentParser:
         "puzzle", "Write a fresh stump against 1-NN puzzle: a question picture and an answer key."
     )
     puzzle.add_argument("seed", type=int, help="the same seed gives the same puzzle")
-    puzzle.add_argument("--points", type=int, default=10, help="6 to 14; default: 10")
+    puzzle.add_argument("--points", type=int, default=10, help="10 to 14; default: 10")
     puzzle.add_argument("--out", type=Path, default=Path(), help="default: this folder")
     return parser
 

@@ -1,6 +1,7 @@
 """Drawing chores that several lessons share. Each is quick enough to redo on every slider move."""
 
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -10,7 +11,7 @@ from matplotlib.ticker import FuncFormatter, NullLocator
 from numpy.typing import ArrayLike
 
 from ..inputs import Array
-from .style import colour, line
+from .style import colour, dots, line, literal
 
 THICKNESS = {"training": 0.4, "validation": 0.85, "test": 0.85}
 
@@ -25,12 +26,11 @@ def boxes(ax: Axes, left: ArrayLike, right: ArrayLike, low: ArrayLike, high: Arr
     return patch
 
 
-def histogram(ax: Axes, values: ArrayLike, edges: ArrayLike, role: str, label: str | None = None,
-              *, peak: float | None = None) -> None:  # fmt: skip
-    """The percentage of `values` in each bin, or heights scaled to `peak`. The end bins take any overflow."""
+def histogram(ax: Axes, values: ArrayLike, edges: ArrayLike, role: str, label: str | None = None) -> None:
+    """The percentage of `values` in each bin. The end bins take any overflow."""
     bins = np.asarray(edges, dtype=float)
     counts = np.histogram(np.clip(values, bins[0], bins[-1]), bins)[0]
-    heights = 100 * counts / counts.sum() if peak is None else peak * counts / counts.max()
+    heights = 100 * counts / counts.sum()
     boxes(ax, bins[:-1], bins[1:], 0, heights, role, alpha=0.25)
     ax.plot(np.repeat(bins, 2), np.pad(np.repeat(heights, 2), 1), **line(role, label, lw=1.4))
 
@@ -83,3 +83,48 @@ def _power(value: float) -> str:
     mantissa, exponent = f"{value:.0e}".split("e")
     raised = str(int(exponent)).translate(str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"))
     return f"10{raised}" if mantissa == "1" else f"{mantissa}·10{raised}"
+
+
+def sticks(ax: Axes, x: ArrayLike, start: ArrayLike, end: ArrayLike, role: str) -> None:
+    """A thin vertical line at each x, as for residuals."""
+    bundle(ax, [x, x], [start, end], **line(role, lw=1, ls="-"))
+
+
+def bundle(ax: Axes, x: Any, y: Any, **style: Any) -> None:
+    """`ax.plot(x, y)` for many columns, as one artist with one entry in the legend."""
+    xs, ys = np.broadcast_arrays(np.transpose(x), np.transpose(y))
+    ax.plot(*(np.column_stack([values, np.full(len(values), np.nan)]).ravel() for values in (xs, ys)), **style)
+
+
+def draw_valley(ax: Axes, A: Array, best: Array) -> None:
+    """Contours of ‖Aβ − y‖² for two coefficients, evenly spaced from its minimum `best` out past β = 0."""
+    curvatures, directions = np.linalg.eigh(A.T @ A)
+    circle = np.exp(2j * np.pi * np.linspace(0, 1, 97))
+    ellipse = directions / np.sqrt(curvatures) @ [circle.real, circle.imag]
+    rings = best[:, None, None] + ellipse[..., None] * np.linalg.norm(A @ best) * np.arange(1, 9) / 6
+    bundle(ax, *rings, **line("context", "contours of J", lw=0.8))
+    ax.plot(*best, **dots("truth", "minimum", ms=13, zorder=3))
+
+
+def draw_predictions(ax: Axes, actual: Array, predicted: Array, name: str, *, labels: bool) -> None:
+    """Test rows: predicted against actual amounts, or the rights and wrongs of the 10 commonest labels."""
+    if not labels:
+        ends = [actual.min(), actual.max()]
+        ax.plot(actual, predicted, **dots("test", "test rows", alpha=0.6))
+        ax.plot(ends, ends, **line("truth", "a perfect prediction"))
+        ax.set(xlabel=f"actual {literal(name)}", ylabel="predicted")
+        return
+    classes, counts = np.unique(actual, return_counts=True)
+    shown = np.argsort(-counts, kind="stable")[:10]
+    right = [np.sum(predicted[actual == label] == label) for label in classes[shown]]
+    names = [literal(f"{label:g}" if isinstance(label, float) else label) for label in classes[shown]]
+    ax.barh(range(len(shown)), right, 0.6, color=colour("test"), label="predicted right")
+    ax.barh(range(len(shown)), counts[shown] - right, 0.6, right, color="black", label="predicted wrong")
+    ax.set(xlabel="test rows", ylabel=f"actual {literal(name)}", yticks=range(len(shown)), yticklabels=names)
+    ax.set(xlim=(0, 1.05 * counts.max()), ylim=(len(shown) - 0.5, -0.5))
+
+
+def bins(top: float, n: int) -> Array:
+    """About 25 bins from 0 to `top`. An error rate on n rows is a multiple of 1/n, and each bin gets as many."""
+    width = np.ceil(top * n / 30) / n
+    return np.append(np.arange(-0.5 / n, top - width / 2, width), top)

@@ -1,0 +1,78 @@
+import numpy as np
+
+from .. import LeastSquares, Polynomial, cross_validate, leave_one_out
+from ..inputs import Array
+from ..results import Validation
+from . import Exercise, Poll
+
+times_used = Poll(
+    "In 5-fold CV, how often is one particular row used?",
+    {
+        "Once to train, four times to validate": "The other way round: only one fold is held out at a time.",
+        "Four times to train, once to validate": "It is held out with its own fold, and trains the other four fits.",
+        "It depends on the shuffle": "The shuffle decides which fold a row is in, but it is always in exactly one.",
+    },
+    answer="Four times to train, once to validate",
+)
+
+same_cost = Poll(
+    "10-fold CV, and subsampling with α = 0.1 and 10 repeats, cost the same. "
+    "Which estimate changes less when we reshuffle the same cars?",
+    {
+        "10-fold CV": "Every shuffle validates on the very same cars, once each. Only the fits change a little.",
+        "Subsampling": "Its splits are independent, but that lets it miss some cars and count others twice.",
+        "Both the same": "The fits are alike, but the rows scored are not. Only one method scores each row once.",
+    },
+    answer="10-fold CV",
+)
+
+number_of_fits = Exercise(
+    right=31,
+    mistakes={
+        "That covers the comparison. Which model do you end up using?": 30,
+        "This looks like one fit for each degree. Each fold needs its own.": 7,
+        "It looks as if every degree is refitted. Only the winner needs it.": 36,
+        "This looks like leave-one-out.": 601,
+    },
+)
+
+
+def _folds(x: Array, y: Array, kappa: Array, fit: str = "rest", score: str = "fold") -> Validation:
+    rows = [{"fold": kappa == k, "rest": kappa != k, "all": kappa >= 0} for k in np.unique(kappa)]
+    return cross_validate(Polynomial(1), x, y, [(r[fit].nonzero()[0], r[score].nonzero()[0]) for r in rows])
+
+
+_rng = np.random.default_rng(0)
+_kappas = [_rng.permutation(np.repeat(np.arange(len(sizes)), sizes)) for sizes in ([3, 9], [4, 5, 12, 3])]
+cv_error = Exercise(
+    cases=[(*_rng.normal(size=(2, len(kappa))), kappa) for kappa in _kappas],
+    right=lambda *case: _folds(*case).error,
+    mistakes={
+        "This looks like averaging unequal folds. Each row should count once.": (
+            lambda *case: _folds(*case).fold_errors.mean()
+        ),
+        "This looks like scoring on the training rows.": lambda x, y, k: _folds(x, y, k, score="rest").error,
+        "It looks as if each fit also saw the fold that it is scored on.": (
+            lambda x, y, k: _folds(x, y, k, fit="all").error
+        ),
+        "It looks as if the model is fitted to the held-out fold itself.": (
+            lambda x, y, k: _folds(x, y, k, fit="fold").error
+        ),
+    },
+)
+
+
+def _weighted(A: Array, y: Array, power: int, average: bool = False) -> float:
+    H = A @ np.linalg.pinv(A)
+    return np.mean((y - H @ y) ** 2 / (1 - (H.diagonal().mean() if average else H.diagonal())) ** power)
+
+
+loo_error = Exercise(
+    cases=[(_rng.normal(size=(n, p)), _rng.normal(size=n)) for n, p in [(9, 2), (25, 4)]],
+    right=lambda A, y: cross_validate(LeastSquares(intercept=False), A, y, leave_one_out(len(y))).error,
+    mistakes={
+        "This looks like the training error. Where do the leverages come in?": lambda A, y: _weighted(A, y, 0),
+        "It looks as if only the numerator is squared.": lambda A, y: _weighted(A, y, 1),
+        "It looks as if every row gets the average leverage, not its own.": lambda A, y: _weighted(A, y, 2, True),
+    },
+)
