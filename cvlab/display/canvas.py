@@ -53,6 +53,8 @@ class Canvas:
              cycler(color=np.roll(np.array(colours, dtype=object), -len(ax.lines), axis=0).tolist()))
             for ax in self.axes
         ]  # fmt: skip
+        for ax, (*_, start) in zip(self.axes, self._starts):
+            ax.set_prop_cycle(start)
         self._background: Image.Image | None = None
         self._drawn_state: list[Any] = []
         self._watched: list[Artist] = []
@@ -66,8 +68,6 @@ class Canvas:
     @contextmanager
     def frame(self) -> Iterator[None]:
         """Add to the axes inside this block and draw the result. Leaving it takes the additions away."""
-        for ax, (*_, colours) in zip(self.axes, self._starts):
-            ax.set_prop_cycle(colours)
         try:
             yield
         finally:
@@ -118,7 +118,8 @@ class Canvas:
             )  # fmt: skip
             self._fixed.add(legend)
         if engine := self.fig.get_layout_engine():
-            engine.execute(self.fig)
+            for _ in range(1 + any(ax.get_aspect() != "auto" for ax in self.axes)):  # a fixed aspect settles late
+                engine.execute(self.fig)
         self.fig.set_layout_engine("none")
 
     def _draw_background(self) -> Image.Image:
@@ -130,8 +131,10 @@ class Canvas:
         for artist in shown:
             artist.set_visible(True)
         self._region = self._agg.copy_from_bbox(self.fig.bbox)
-        # matplotlib marks an artist stale when it changes. Containers go stale whenever anything is added.
-        self._watched = self.fig.findobj(lambda artist: not isinstance(artist, Figure | Axes | Axis))
+        # matplotlib marks an artist stale when it changes. Containers go stale whenever anything is added,
+        # and captions whenever they are set, so for those the settings are compared instead.
+        captions = {text for ax in self.axes for text in (ax.title, ax.xaxis.label, ax.yaxis.label)}
+        self._watched = self.fig.findobj(lambda a: not isinstance(a, Figure | Axes | Axis) and a not in captions)
         for artist in self._watched:
             artist.stale = False
         return self._pixels()
@@ -140,8 +143,9 @@ class Canvas:
         for child in self._children():
             if child not in self._fixed:
                 child.remove()
-        for ax, (limits, empty, legend, _) in zip(self.axes, self._starts):
+        for ax, (limits, empty, legend, colours) in zip(self.axes, self._starts):
             ax.containers.clear()
+            ax.set_prop_cycle(colours)
             ax.dataLim, ax.ignore_existing_data_limits, ax.legend_ = limits.frozen(), empty, legend
         for (get, put), value in zip(self._settings, self._original):
             if get() != value:

@@ -31,8 +31,12 @@ def histogram(ax: Axes, values: ArrayLike, edges: ArrayLike, role: str, label: s
     bins = np.asarray(edges, dtype=float)
     counts = np.histogram(np.clip(values, bins[0], bins[-1]), bins)[0]
     heights = 100 * counts / counts.sum()
-    boxes(ax, bins[:-1], bins[1:], 0, heights, role, alpha=0.25)
-    ax.plot(np.repeat(bins, 2), np.pad(np.repeat(heights, 2), 1), **line(role, label, lw=1.4))
+    outline = Path(np.column_stack([np.repeat(bins, 2), np.pad(np.repeat(heights, 2), 1)]))
+    style = {"fc": (colour(role), 0.25), "ec": colour(role), "ls": line(role)["ls"], "lw": 1.4, "label": label}
+    ax.add_artist(PathPatch(outline, **style))
+    ax.update_datalim(outline.vertices)
+    if ax.get_autoscalex_on() or ax.get_autoscaley_on():
+        ax.autoscale_view()
 
 
 def draw_splits(ax: Axes, splits: Iterable[Sequence[Array]], current: int | None = None) -> None:

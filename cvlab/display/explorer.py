@@ -54,7 +54,8 @@ class Explorer:
         self.caption = widgets.HTML().add_class("cvlab-readout").add_class("cvlab")
         reset = widgets.Button(description="Reset", tooltip="Back to the starting values")
         bar = widgets.HBox([*self.controls.values(), reset]).add_class("cvlab-controls")
-        self.widget = widgets.VBox([page.stylesheet(), bar, self.screen.widget]).add_class("cvlab")
+        self.widget = widgets.VBox([page.stylesheet(), bar, self.screen.widget])
+        self.widget.add_class("cvlab").add_class("cvlab-explorer")
         kernel.close_on_rerun(self.close)
         self.move({})
         # One spare line and a fixed height, so that a longer readout never pushes the page about.
@@ -97,7 +98,7 @@ class Explorer:
                     self.values[name] = options[index][1]
             finally:
                 self._moving = False
-            with self._canvas.frame():
+            with kernel.one_core(), self._canvas.frame():
                 self.readout = str(self._draw(*self._canvas.axes, **self.values) or "")
                 self.screen.show(self._canvas, self.readout)
             self.caption.value = page.paragraph(self.readout)

@@ -9,6 +9,7 @@ from typing import Any
 
 from IPython.core.getipython import get_ipython
 from ipywidgets import Widget
+from threadpoolctl import ThreadpoolController
 
 _turn = threading.RLock()
 _made_by: dict[str, tuple[str, list[Callable[[], None]]]] = {}
@@ -32,6 +33,14 @@ def drawing_lock() -> Any:
         shell.events.register("post_run_cell", release)
         acquire()  # for the rest of the cell that is running now
     return _turn
+
+
+_libraries = cache(ThreadpoolController)
+
+
+def one_core() -> Any:
+    """After a matrix product, idle BLAS threads spin on the core that the browser needs to show the frame."""
+    return _libraries().limit(limits=1, user_api="blas")
 
 
 def close_on_rerun(close: Callable[[], None]) -> None:

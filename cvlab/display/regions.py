@@ -1,5 +1,6 @@
 """Two-class data in the plane, and the regions into which a classifier divides it."""
 
+from functools import cache
 from string import ascii_uppercase
 from typing import Any
 
@@ -7,6 +8,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.patches import PathPatch
 from matplotlib.path import Path
+from matplotlib.textpath import TextPath
 
 from ..inputs import Array
 from ..neighbours import KNN
@@ -17,12 +19,18 @@ CLASSES = {"a": "diamonds", "b": "crosses"}  # the role and the name of class 0 
 Polygon = list[tuple[float, float]]
 
 
-def draw_labelled(ax: Axes, X: Array, y: Array, *, letters: bool = False) -> None:
-    """Class 0 as diamonds and class 1 as crosses, optionally lettered A, B, C, ..."""
+@cache
+def _glyph(letter: str) -> Path:
+    return TextPath((0, 0), letter, size=0.42)
+
+
+def draw_labelled(ax: Axes, X: Array, y: Array) -> None:
+    """Class 0 as diamonds and class 1 as crosses, lettered A, B, C, ..., on a `board`."""
     for label, (role, name) in enumerate(CLASSES.items()):
         ax.plot(*X[y == label].T, **dots(role, name, ms=8 + 2 * label, zorder=3))
-    for letter, point in zip(ascii_uppercase if letters else "", X):
-        ax.annotate(letter, point, xytext=(6, 5), textcoords="offset points", in_layout=False)
+    # As outlines in one patch: ten Text artists would take longer to draw than all the rest.
+    letters = [Path(_glyph(name).vertices + point + 0.2, _glyph(name).codes) for name, point in zip(ascii_uppercase, X)]
+    ax.add_artist(PathPatch(Path.make_compound_path(*letters), fc="black", ec="none", zorder=4))
 
 
 def describe_points(X: Array, y: Array) -> str:
