@@ -27,7 +27,9 @@ def cross_validate_many(model: Any, X: ArrayLike, y: ArrayLike, splits: Iterable
     """
     X, y = inputs.numbers("X", X), np.asarray(y)
     if y.ndim != 2 or X.ndim != 3 or X.shape[:2] != y.shape:
-        raise ValueError(f"X has shape {X.shape} and y {y.shape}. Pass (sets, rows, features) and (sets, rows).")
+        raise ValueError(
+            f"X has shape {X.shape} and y {y.shape}. Pass (sets, rows, features) and (sets, rows)."
+        )
     (sets, n, p), pairs = X.shape, list(checked(splits, X.shape[1]))
     train, validation = (np.array([np.bincount(pair[i], minlength=n) for pair in pairs]).T for i in (0, 1))
     fast = None
@@ -38,7 +40,7 @@ def cross_validate_many(model: Any, X: ArrayLike, y: ArrayLike, splits: Iterable
         fast = _stump if type(model) is Stump else _nearest if is_1nn else None
     errors, doubtful = np.empty((sets, len(pairs))), np.ones(sets, dtype=bool)
     if fast and pairs and (train + validation).max() == 1 and train.sum(axis=0).min() > 1:
-        for some in blocks(sets, n * max(len(pairs), 16), cells=1 << 20):
+        for some in blocks(sets, n * max(len(pairs), 16), cells=1 << 19):
             losses, doubtful[some] = fast(X[some], y[some], train > 0, validation > 0)
             errors[some] = losses / validation.sum(axis=0)
     for s in progress(doubtful.nonzero()[0], "data set"):
@@ -63,11 +65,13 @@ def _least_squares(X: Array, y: Array, train: Array, validation: Array) -> tuple
     beta = np.full((size + 1, *rows[0].shape[1:]), -1.0)
     for i in reversed(range(size)):
         beta[i] = -np.einsum("jsk,jsk->sk", rows[i][1:], beta[i + 1 :]) / rows[i][0]
-    losses = np.empty(beta.shape[1:])
-    for k, held_out in enumerate(validation.T):
-        residuals = np.einsum("jsr,js->sr", Z[..., held_out], beta[..., k])
-        losses[:, k] = np.einsum("sr,sr->s", residuals, residuals)
-    return losses, doubtful
+    split, row = validation.T.nonzero()
+    residuals = sum(column.take(row, axis=1) * slope.take(split, axis=1) for column, slope in zip(Z, beta))
+    return _by_split(residuals**2, split), doubtful
+
+
+def _by_split(losses: Array, split: Array) -> Array:
+    return np.add.reduceat(losses, np.flatnonzero(np.diff(split, prepend=-1)), axis=1, dtype=float)
 
 
 def _running(operation: np.ufunc, values: Array) -> Array:
@@ -86,22 +90,27 @@ class _Sorted:
         self.x, self.y, self.train = X[self.sets, order, 0], y[self.sets, order], train.take(order, axis=0)
         self.tied = (self.x[1:] == self.x[:-1]).any(axis=0)
         self.places = np.arange(len(order), dtype=np.uint8)[:, None, None]
-        self.passed = _running(np.maximum, self.train * (self.places + 1))  # 1 + the last training place so far
+        self.passed = _running(
+            np.maximum, self.train * (self.places + 1)
+        )  # 1 + the last training place so far
         self.split, self.row = validation.T.nonzero()
         self.place = np.empty_like(order)
         self.place[order, self.sets] = self.places[:, 0]
         self.new_x, self.new_y = X[:, self.row, 0], y[:, self.row]
 
     def mistakes(self, predictions: Array) -> Array:
-        starts = np.flatnonzero(np.diff(self.split, prepend=-1))
-        return np.add.reduceat(predictions != self.new_y, starts, axis=1, dtype=np.int16)
+        return _by_split(predictions != self.new_y, self.split)
 
 
 def _stump(X: Array, y: Array, train: Array, validation: Array) -> tuple[Array, Array]:
     data, n = _Sorted(X, y, train, validation), y.shape[1]
-    lead = _running(np.add, data.train * (2 * data.y[..., None].astype(np.int16) - 1))  # True votes less False
+    lead = _running(
+        np.add, data.train * (2 * data.y[..., None].astype(np.int16) - 1)
+    )  # True votes less False
     margin = np.abs(lead[:-1]) + np.abs(lead[-1] - lead[:-1])
-    rank = (margin * (n - 1) + (n - data.places[1:].astype(np.int16))) * (data.train[1:] & (data.passed[:-1] > 0))
+    rank = (margin * (n - 1) + (n - data.places[1:].astype(np.int16))) * (
+        data.train[1:] & (data.passed[:-1] > 0)
+    )
     high = n - 1 - (rank.max(axis=0) - 1) % (n - 1)  # the training place just above the best cut
     low, left = (np.take_along_axis(values, high[None] - 1, axis=0)[0] for values in (data.passed, lead))
     cut = between(data.x[low - 1, data.sets[:, None]], data.x[high, data.sets[:, None]])
@@ -120,4 +129,6 @@ def _nearest(X: Array, y: Array, train: Array, validation: Array) -> tuple[Array
     x = np.vstack([np.full(sets, -np.inf), data.x, np.full(sets, np.inf)])
     labels = np.pad(data.y, [(1, 1), (0, 0)])
     closer = (x.take(high) - data.new_x) - (data.new_x - x.take(low))
-    return data.mistakes(labels.take(high - (closer > 0) * (high - low))), data.tied | (closer == 0).any(axis=1)
+    return data.mistakes(labels.take(high - (closer > 0) * (high - low))), data.tied | (closer == 0).any(
+        axis=1
+    )

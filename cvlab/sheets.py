@@ -34,7 +34,9 @@ def _rows(path: Path, numbered: Iterable[tuple[int, Iterable[Any]]]) -> list[Row
         cells = [_cell(value) for value in values]
         count += len(cells)
         if count > MOST_CELLS:
-            raise ValueError(f"{path.name} has over {MOST_CELLS:,} cells, the limit. Save a sample of its rows.")
+            raise ValueError(
+                f"{path.name} has over {MOST_CELLS:,} cells, the limit. Save a sample of its rows."
+            )
         if cells.count("") < len(cells):
             rows.append((number, cells))
     return rows
@@ -65,7 +67,9 @@ def _delimited(path: Path, target: str) -> tuple[list[Row], str]:
         try:
             return _rows(path, numbered)
         except csv.Error as error:
-            raise ValueError(f"{path.name}, near row {reader.line_num}: {error}. Look for an unclosed quote.") from None
+            raise ValueError(
+                f"{path.name}, near row {reader.line_num}: {error}. Look for an unclosed quote."
+            ) from None
 
     delimiter = max("\t;,|", key=lambda delimiter: _header(read(delimiter, 50), target)[:2])
     return read(delimiter), delimiter
@@ -81,7 +85,9 @@ def _workbook(path: Path, target: str, sheet: str | None) -> list[Row]:
     try:
         with zipfile.ZipFile(path) as archive:
             if sum(member.file_size for member in archive.infolist()) > MOST_UNPACKED:
-                raise ValueError(f"{path.name} unpacks to over {MOST_UNPACKED // 10**6} MB, the limit. Save it as CSV.")
+                raise ValueError(
+                    f"{path.name} unpacks to over {MOST_UNPACKED // 10**6} MB, the limit. Save it as CSV."
+                )
         with warnings.catch_warnings(action="ignore"):  # about styles that openpyxl does not keep
             pages = load_workbook(io.BytesIO(path.read_bytes()), read_only=True, data_only=True).worksheets
             if sheet is None:
@@ -91,22 +97,32 @@ def _workbook(path: Path, target: str, sheet: str | None) -> list[Row]:
             if len(chosen) == 1:
                 return read(chosen[0])
     except (zipfile.BadZipFile, KeyError, SyntaxError):
-        raise ValueError(f"{path.name} is not a readable xlsx workbook. Save it again, as xlsx or CSV.") from None
+        raise ValueError(
+            f"{path.name} is not a readable xlsx workbook. Save it again, as xlsx or CSV."
+        ) from None
     problem = f"no sheet {sheet!r}" if sheet else f"{target!r} on several sheets"
-    raise ValueError(f"{path.name} has {problem}. Pass sheet= one of {[page.title for page in chosen or pages]}.")
+    raise ValueError(
+        f"{path.name} has {problem}. Pass sheet= one of {[page.title for page in chosen or pages]}."
+    )
 
 
 def read_rows(path: Path, target: str, sheet: str | None) -> tuple[list[Row], list[Row], str]:
     """The rows above the header, the rows from the header on, and the delimiter ("" for a workbook)."""
     if not path.is_file():
-        raise FileNotFoundError(f"There is no file {path.resolve()}. Put it beside the notebook, or give its full path.")
+        raise FileNotFoundError(
+            f"There is no file {path.resolve()}. Put it beside the notebook, or give its full path."
+        )
     if (size := path.stat().st_size) > MOST_BYTES:
-        raise ValueError(f"{path.name} is {size / 1e6:.1f} MB, over the limit of {MOST_BYTES // 10**6} MB. Save a sample.")
+        raise ValueError(
+            f"{path.name} is {size / 1e6:.1f} MB, over the limit of {MOST_BYTES // 10**6} MB. Save a sample."
+        )
     if path.suffix.lower() in (".xls", ".ods", ".numbers"):
         raise ValueError(f"{path.name} is a {path.suffix} file. Save it as xlsx or CSV.")
     is_workbook = path.suffix.lower() in (".xlsx", ".xlsm")
     rows, delimiter = (_workbook(path, target, sheet), "") if is_workbook else _delimited(path, target)
     if len(rows) < 2:
-        raise ValueError(f"{path.name} has no data. It needs a row of column names, and rows of values below it.")
+        raise ValueError(
+            f"{path.name} has no data. It needs a row of column names, and rows of values below it."
+        )
     start = -_header(rows, target)[2]
     return rows[:start], rows[start:], delimiter

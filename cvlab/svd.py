@@ -64,7 +64,9 @@ def _roots(gram: Array, rank: int, limit: float) -> tuple[Array, Array] | None:
     return (np.sqrt(squares), V) if rank and squares[-1] > limit * squares[0] else None
 
 
-def _equalised(X: Array, size: Array, gram: Array | None, limit: float, large: bool) -> tuple[list[Array], Array, Array]:
+def _equalised(
+    X: Array, size: Array, gram: Array | None, limit: float, large: bool
+) -> tuple[list[Array], Array, Array]:
     """The SVD of X / size, whose Gram matrix is `gram`, by the quickest of three routes that is accurate."""
     if gram is not None and (found := _roots(gram, len(size), limit)):
         s, V = found

@@ -37,6 +37,11 @@ def _settings(ax: Axes) -> list[Setting]:
     ]
 
 
+def _image(buffer: Any) -> Image.Image:
+    pixels = np.asarray(buffer)
+    return Image.frombuffer("RGBX", (pixels.shape[1], pixels.shape[0]), pixels, "raw", "RGBX", 0, 1)
+
+
 class Canvas:
     """Every frame starts from the figure as it was handed over, so it depends on no earlier frame."""
 
@@ -92,17 +97,13 @@ class Canvas:
         return self._background
 
     def picture(self) -> Image.Image:
-        """The whole frame, in pixels."""
+        """The whole frame. It shares its pixels with the canvas, so copy it to keep it."""
         self.background()
         self.fig.dpi = DPI
         self._agg.restore_region(self._region)
         for artist in self.added():
             self.fig.draw_artist(artist)
-        return self._pixels()
-
-    def _pixels(self) -> Image.Image:
-        pixels = self._agg.buffer_rgba()
-        return Image.frombytes("RGB", (pixels.shape[1], pixels.shape[0]), pixels, "raw", "RGBX")
+        return _image(self._agg.buffer_rgba())
 
     def _lay_out(self) -> None:
         """Give the first frame's labels a legend below the panels, then fix the panels' places for good."""
@@ -118,7 +119,9 @@ class Canvas:
             )  # fmt: skip
             self._fixed.add(legend)
         if engine := self.fig.get_layout_engine():
-            for _ in range(1 + any(ax.get_aspect() != "auto" for ax in self.axes)):  # a fixed aspect settles late
+            for _ in range(
+                1 + any(ax.get_aspect() != "auto" for ax in self.axes)
+            ):  # a fixed aspect settles late
                 engine.execute(self.fig)
         self.fig.set_layout_engine("none")
 
@@ -134,10 +137,12 @@ class Canvas:
         # matplotlib marks an artist stale when it changes. Containers go stale whenever anything is added,
         # and captions whenever they are set, so for those the settings are compared instead.
         captions = {text for ax in self.axes for text in (ax.title, ax.xaxis.label, ax.yaxis.label)}
-        self._watched = self.fig.findobj(lambda a: not isinstance(a, Figure | Axes | Axis) and a not in captions)
+        self._watched = self.fig.findobj(
+            lambda a: not isinstance(a, Figure | Axes | Axis) and a not in captions
+        )
         for artist in self._watched:
             artist.stale = False
-        return self._pixels()
+        return _image(self._region)
 
     def _undo(self) -> None:
         for child in self._children():

@@ -32,7 +32,13 @@ def histogram(ax: Axes, values: ArrayLike, edges: ArrayLike, role: str, label: s
     counts = np.histogram(np.clip(values, bins[0], bins[-1]), bins)[0]
     heights = 100 * counts / counts.sum()
     outline = Path(np.column_stack([np.repeat(bins, 2), np.pad(np.repeat(heights, 2), 1)]))
-    style = {"fc": (colour(role), 0.25), "ec": colour(role), "ls": line(role)["ls"], "lw": 1.4, "label": label}
+    style = {
+        "fc": (colour(role), 0.25),
+        "ec": colour(role),
+        "ls": line(role)["ls"],
+        "lw": 1.4,
+        "label": label,
+    }
     ax.add_artist(PathPatch(outline, **style))
     ax.update_datalim(outline.vertices)
     if ax.get_autoscalex_on() or ax.get_autoscaley_on():
@@ -97,7 +103,9 @@ def sticks(ax: Axes, x: ArrayLike, start: ArrayLike, end: ArrayLike, role: str) 
 def bundle(ax: Axes, x: Any, y: Any, **style: Any) -> None:
     """`ax.plot(x, y)` for many columns, as one artist with one entry in the legend."""
     xs, ys = np.broadcast_arrays(np.transpose(x), np.transpose(y))
-    ax.plot(*(np.column_stack([values, np.full(len(values), np.nan)]).ravel() for values in (xs, ys)), **style)
+    ax.plot(
+        *(np.column_stack([values, np.full(len(values), np.nan)]).ravel() for values in (xs, ys)), **style
+    )
 
 
 def draw_valley(ax: Axes, A: Array, best: Array) -> None:

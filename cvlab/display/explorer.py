@@ -63,6 +63,7 @@ class Explorer:
         reset.on_click(lambda _: self._respond(self._start))
         for widget in self.controls.values():
             widget.observe(lambda _: self._respond({}), "index")
+            kernel.unannounced().add(widget.model_id)
 
     def move(self, positions: dict[str, int]) -> str:
         """Put controls at numbered positions (-1 is the last) and return the readout."""
@@ -122,7 +123,7 @@ class Explorer:
         """The present frame, in pixels."""
         with self._lock, self._canvas.frame():
             self._draw(*self._canvas.axes, **self.values)
-            return self._canvas.picture()
+            return self._canvas.picture().convert("RGB")
 
     def close(self) -> None:
         kernel.close_all(self.widget, self.caption)

@@ -43,6 +43,26 @@ def one_core() -> Any:
     return _libraries().limit(limits=1, user_api="blas")
 
 
+@cache
+def unannounced() -> set[str]:
+    """The widgets, by model id, whose messages the kernel handles without first announcing that it is busy.
+
+    JupyterLab redraws its toolbars and icon at each change of status, which takes longer than a frame does.
+    "idle", which paces a drag, is still sent. ipykernel has no setting for this, so we wrap a private method,
+    and on a kernel without that method nothing changes.
+    """
+    ids: set[str] = set()
+    kernel: Any = getattr(get_ipython(), "kernel", None)
+    if publish := getattr(kernel, "_publish_status", None):
+
+        def publish_status(status: str, *args: Any, **options: Any) -> None:
+            if status != "busy" or kernel.get_parent().get("content", {}).get("comm_id") not in ids:
+                publish(status, *args, **options)
+
+        kernel._publish_status = publish_status
+    return ids
+
+
 def close_on_rerun(close: Callable[[], None]) -> None:
     """ipywidgets keeps every widget for ever. Call `close` once this cell has been run again."""
     request = getattr(get_ipython(), "parent_header", None) or {}
@@ -64,6 +84,7 @@ def close_all(*widgets: Any) -> None:
                 getattr(widget, "layout", None),
                 getattr(widget, "style", None),
             )
+            unannounced().discard(getattr(widget.comm, "comm_id", None))
             widget.close()
 
 

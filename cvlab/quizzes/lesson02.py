@@ -71,8 +71,12 @@ loo_error = Exercise(
     cases=[(_rng.normal(size=(n, p)), _rng.normal(size=n)) for n, p in [(9, 2), (25, 4)]],
     right=lambda A, y: cross_validate(LeastSquares(intercept=False), A, y, leave_one_out(len(y))).error,
     mistakes={
-        "This looks like the training error. Where do the leverages come in?": lambda A, y: _weighted(A, y, 0),
+        "This looks like the training error. Where do the leverages come in?": lambda A, y: _weighted(
+            A, y, 0
+        ),
         "It looks as if only the numerator is squared.": lambda A, y: _weighted(A, y, 1),
-        "It looks as if every row gets the average leverage, not its own.": lambda A, y: _weighted(A, y, 2, True),
+        "It looks as if every row gets the average leverage, not its own.": lambda A, y: _weighted(
+            A, y, 2, True
+        ),
     },
 )

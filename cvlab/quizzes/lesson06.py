@@ -95,7 +95,9 @@ def _wrong(X: Array, y: Array) -> int:
 
 _tables = [_rng.integers(9, size=(40, 3)).astype(float) for _ in range(2)]
 stump_mistakes = Exercise(
-    cases=[(X, ((X[:, 2] > 4) ^ (_rng.random(40) < 0.15) ^ flip).astype(int)) for flip, X in enumerate(_tables)],
+    cases=[
+        (X, ((X[:, 2] > 4) ^ (_rng.random(40) < 0.15) ^ flip).astype(int)) for flip, X in enumerate(_tables)
+    ],
     right=_wrong,
     mistakes={
         "It looks as if only the first feature is tried.": lambda X, y: _wrong(X[:, :1], y),

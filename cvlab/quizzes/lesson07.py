@@ -52,11 +52,17 @@ fair_bias2 = Exercise(
     # Two different fits' misses are independent, so their mean product is bias² with no variance in it.
     right=lambda fits, f: ((fits - f) @ (fits - f).T)[np.triu_indices(len(fits), 1)].mean() / len(f),
     mistakes={
-        "This is the plain estimate, with the excess still in it.": lambda fits, f: np.mean((fits.mean(0) - f) ** 2),
-        "This squares each fit's miss, which gives bias² plus variance.": lambda fits, f: np.mean((fits - f) ** 2),
+        "This is the plain estimate, with the excess still in it.": lambda fits, f: np.mean(
+            (fits.mean(0) - f) ** 2
+        ),
+        "This squares each fit's miss, which gives bias² plus variance.": lambda fits, f: np.mean(
+            (fits - f) ** 2
+        ),
         "It looks as if the whole variance is taken off, not the average's share.": (
             lambda fits, f: np.mean((fits.mean(0) - f) ** 2 - fits.var(0, ddof=1))
         ),
-        "It looks as if ddof=1 is missing.": lambda fits, f: np.mean((fits.mean(0) - f) ** 2 - fits.var(0) / len(fits)),
+        "It looks as if ddof=1 is missing.": lambda fits, f: np.mean(
+            (fits.mean(0) - f) ** 2 - fits.var(0) / len(fits)
+        ),
     },
 )

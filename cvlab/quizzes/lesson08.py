@@ -10,10 +10,10 @@ best_of_many = Poll(
     {
         "About 50%": "That is each one's true error. But the best is the luckiest of the 100.",
         "About 45%": "Lower. Roughly one guesser in four does that well, and we take the best of 100.",
-        "About 33%": "A score that would impress anyone, from a classifier that knows nothing.",
+        "About 32%": "A score that would impress anyone, from a classifier that knows nothing.",
         "About 10%": "Luck does not stretch that far on 50 rows, even with 100 tries.",
     },
-    answer="About 33%",
+    answer="About 32%",
 )
 
 lowest_cv = Poll(
@@ -37,7 +37,9 @@ nested_fits = Exercise(
 )
 
 
-def _protocol(x: Array, y: Array, degrees: list[int], choose: Array, score: Array, fit: Array, test: Array) -> float:
+def _protocol(
+    x: Array, y: Array, degrees: list[int], choose: Array, score: Array, fit: Array, test: Array
+) -> float:
     best = tune(Polynomial, degrees, x, y, [(choose, score)]).best
     return cross_validate(Polynomial(best), x, y, [(fit, test)]).error
 
@@ -45,7 +47,10 @@ def _protocol(x: Array, y: Array, degrees: list[int], choose: Array, score: Arra
 _rng = np.random.default_rng(0)
 _xs = _rng.uniform(-1, 1, (6, 60))
 assess = Exercise(
-    cases=[(x, _rng.normal(np.sin(3 * x), 0.5), [1, 2, 3, 5, 7], *three_way(60, seed=i)) for i, x in enumerate(_xs)],
+    cases=[
+        (x, _rng.normal(np.sin(3 * x), 0.5), [1, 2, 3, 5, 7], *three_way(60, seed=i))
+        for i, x in enumerate(_xs)
+    ],
     right=lambda x, y, d, a, b, c: _protocol(x, y, d, a, b, np.r_[a, b], c),
     mistakes={
         "It looks as if the winner is not refitted with the validation rows.": (
@@ -64,7 +69,9 @@ assess = Exercise(
 
 def _outer_errors(X: Array, y: Array, lambdas: Array, outer: Splits, peek: bool = False) -> Array:
     seen = [np.arange(len(y)) if peek else rest for rest, _ in outer]
-    chosen = [ridge_curve(X[rows], y[rows], lambdas, leave_one_out(len(rows))).errors.argmin() for rows in seen]
+    chosen = [
+        ridge_curve(X[rows], y[rows], lambdas, leave_one_out(len(rows))).errors.argmin() for rows in seen
+    ]
     return tune(Ridge, lambdas, X, y, outer).fold_errors[chosen, range(len(outer))]
 
 
@@ -74,9 +81,13 @@ nested_ridge = Exercise(
     right=lambda *case: np.average(_outer_errors(*case), weights=[len(held) for _, held in case[3]]),
     mistakes={
         "It looks as if λ is chosen on all the rows, test fold included.": (
-            lambda *case: np.average(_outer_errors(*case, peek=True), weights=[len(held) for _, held in case[3]])
+            lambda *case: np.average(
+                _outer_errors(*case, peek=True), weights=[len(held) for _, held in case[3]]
+            )
         ),
         "This looks like averaging unequal folds.": lambda *case: _outer_errors(*case).mean(),
-        "This is the lowest plain CV error, with no inner loop.": lambda *case: ridge_curve(*case).errors.min(),
+        "This is the lowest plain CV error, with no inner loop.": lambda *case: ridge_curve(
+            *case
+        ).errors.min(),
     },
 )

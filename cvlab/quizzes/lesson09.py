@@ -43,7 +43,9 @@ scaled_validation = Exercise(
     cases=[(_rng.normal(5, [1, 3, 9], (n, 3)), *holdout(n, 0.3)[0]) for n in (12, 30)],
     right=lambda X, train, validation: _scaled(X[validation], X[train]),
     mistakes={
-        "It looks as if the scale is learnt from all the rows. That is the leak.": lambda X, t, v: _scaled(X[v], X),
+        "It looks as if the scale is learnt from all the rows. That is the leak.": lambda X, t, v: _scaled(
+            X[v], X
+        ),
         "It looks as if the validation rows set their own scale.": lambda X, t, v: _scaled(X[v], X[v]),
         "It looks as if all the columns share one scale.": lambda X, t, v: _scaled(X[v], X[t].ravel()),
     },
@@ -68,6 +70,8 @@ safe_rows = Exercise(
         "This is every row that is not validated on, which leaves both leaks open.": (
             lambda p, day, people, cutoff: _rows(p, day, people, np.inf) | _rows(p, day, people[:0], cutoff)
         ),
-        "The cutoff day itself belongs to the future.": lambda p, day, people, cutoff: _rows(p, day, people, cutoff + 1),
+        "The cutoff day itself belongs to the future.": lambda p, day, people, cutoff: _rows(
+            p, day, people, cutoff + 1
+        ),
     },
 )

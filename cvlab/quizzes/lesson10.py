@@ -50,7 +50,9 @@ lead_in_standard_errors = Exercise(
         "This treats the two sets of losses as independent, but they share their rows.": lambda ours, other: (
             np.mean(other - ours) / np.hypot(standard_error.right(ours), standard_error.right(other))
         ),
-        "The sign is reversed. A lower loss is a lead.": lambda ours, other: lead_in_standard_errors.right(other, ours),
+        "The sign is reversed. A lower loss is a lead.": lambda ours, other: lead_in_standard_errors.right(
+            other, ours
+        ),
         "This divides by the spread of single rows, not by the standard error.": (
             lambda ours, other: np.mean(other - ours) / np.std(other - ours, ddof=1)
         ),

@@ -1,0 +1,11 @@
+import pytest
+
+pytest.register_assert_rewrite("tests.lessons.lesson", "tests.lessons.sweep")
+
+
+@pytest.fixture(scope="module")
+def lesson(request):
+    """In test_04.py, lesson 04."""
+    from .lesson import load
+
+    return load(request.module.__name__[-2:])
