@@ -87,6 +87,24 @@ def jupyterlab(folder, settings=()):
         )
 
 
+@contextmanager
+def presenting(lesson):
+    """Start `cvlab present`, and yield its URL."""
+    port, token = free_port(), secrets.token_hex(16)
+    command = [
+        sys.executable,
+        "-m",
+        "cvlab",
+        "present",
+        lesson,
+        "--no-browser",
+        f"--port={port}",
+        f"--token={token}",
+    ]
+    with serving([*command, "--Voila.log_level=ERROR"], port):
+        yield f"http://127.0.0.1:{port}/?token={token}"
+
+
 def run_all(page):
     page.evaluate("() => jupyterapp.commands.execute('notebook:run-all-cells')")
 

@@ -115,7 +115,7 @@ class Canvas:
             rows = -(-len(widths) // max(1, int((np.cumsum(widths) <= 14.5 * self.fig.get_figwidth()).sum())))
             legend = self.fig.legend(
                 entries.values(), entries, loc="outside lower center", ncols=-(-len(entries) // rows),
-                frameon=False, columnspacing=1.4, handlelength=2.4, handletextpad=0.5, borderpad=0,
+                frameon=False, columnspacing=1.4, handlelength=2.4, handletextpad=0.5, borderpad=0.35,
             )  # fmt: skip
             self._fixed.add(legend)
         if engine := self.fig.get_layout_engine():

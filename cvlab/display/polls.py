@@ -21,7 +21,7 @@ class PollWidget:
         self.heading = page.paragraph(question.question, "font-weight:bold")
         options = widgets.HBox(list(self.buttons.values())).add_class("cvlab-options")
         parts = [page.stylesheet(), widgets.HTML(self.heading), options, self.feedback, self.reveal]
-        self.widget = widgets.VBox(parts).add_class("cvlab")
+        self.widget = widgets.VBox(parts).add_class("cvlab").add_class("cvlab-poll")
 
     def choose(self, option: str) -> None:
         self.first = self.first or option

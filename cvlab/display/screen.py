@@ -19,13 +19,13 @@ def _encode(picture: Image.Image, kind: str, **options: Any) -> bytes:
     return file.getvalue()
 
 
-def png(picture: Image.Image) -> bytes:
+def png(picture: Image.Image, **options: Any) -> bytes:
     """For keeping: 256 colours are plenty for a plot, and a third of the size."""
     reduced = picture.convert("RGB").quantize(method=Image.Quantize.FASTOCTREE)
     palette = np.reshape(reduced.getpalette() or [], (-1, 3))
     palette[palette.min(axis=1) >= 252] = 255  # the octree averages white with its neighbours
     reduced.putpalette(palette.ravel().tolist())
-    return _encode(reduced, "PNG")
+    return _encode(reduced, "PNG", **options)
 
 
 def _url(kind: str, content: bytes) -> bytes:

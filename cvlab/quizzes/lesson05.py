@@ -19,7 +19,7 @@ bigger_steps = Poll(
     {
         "It converges ever faster": "Only up to a point. A long step can land higher up the opposite wall.",
         "It gets faster, then slower, then diverges": "Past a sharp threshold each overshoot is larger than the last.",
-        "It gets stuck in a local minimum": "A convex function has none to get stuck in. The danger is overshooting.",
+        "It gets stuck in a local minimum": "Every local minimum of a convex function is a global one. The danger is overshooting.",
     },
     answer="It gets faster, then slower, then diverges",
 )

@@ -5,7 +5,7 @@ from . import Exercise, Poll
 best_summary = Poll(
     "At a given x, which prediction has the lowest expected squared error?",
     {
-        "The most likely value of Y": "That is right most often, but the rare large misses are squared.",
+        "The most likely value of Y": "That is close most often, but the rare large misses are squared.",
         "The median of Y": "That is best for absolute error. Squared error cares more about the far tail.",
         "The mean of Y": "However lopsided the noise is. Try to beat it below.",
     },

@@ -20,10 +20,10 @@ lowest_cv = Poll(
     "Could we skip the test rows, and report the lowest point of the CV curve?",
     {
         "Yes: every row was held out when it was scored": "From the fitting, yes. But all the rows helped to choose.",
-        "No: it tends to be too low": "It is still the best of many noisy scores, so the winner's curse applies.",
+        "No: choosing pulls it down, by an unknown amount": "It is still the best of many noisy scores, so the winner's curse applies.",
         "Yes: CV is pessimistic, so the two effects cancel": "They pull opposite ways, but nothing makes them equal.",
     },
-    answer="No: it tends to be too low",
+    answer="No: choosing pulls it down, by an unknown amount",
 )
 
 nested_fits = Exercise(

@@ -15,7 +15,7 @@ what_comes_first = Poll(
 what_to_report = Poll(
     "Which number should you report as the winner's error on new cases?",
     {
-        "Its CV error": "It won because of that number, which therefore tends to flatter it.",
+        "Its CV error": "It won because of that number, so luck may have flattered it.",
         "Its error on the test rows": "They took no part in fitting it or in choosing it.",
         "Whichever of the two is lower": "That is choosing a winner once more, and brings back the optimism.",
     },

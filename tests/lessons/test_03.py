@@ -130,3 +130,16 @@ def test_which_k_wins_the_last_exercise(lesson, simulate):
             K: np.mean((simulate(learner, noise, folds(K)).mean(axis=1) - target) ** 2) for K in (2, 5, 40)
         }
         assert min(miss, key=miss.get) == winner
+
+
+def test_why_the_stump_swings_under_leave_one_out(lesson):
+    kept, estimates, training = [], lesson.k_fold("stump", 0.5, 40, 40)[1][:150], []
+    for X, y in zip(*(part[:150] for part in lesson.world("stump", 0.5, 40))):
+        fit = cvlab.Stump().fit(X, y)
+        kept.append(
+            np.mean([cvlab.Stump().fit(X[t], y[t]).threshold_ == fit.threshold_ for t, _ in folds(40)])
+        )
+        training.append(np.mean(fit.predict(X) != y))
+    clear = np.array(kept) >= 0.9
+    assert estimates[clear] == approx(np.array(training)[clear], abs=0.1001)
+    assert estimates[clear].mean() < 0.45 and estimates[~clear].mean() > 0.55

@@ -69,7 +69,7 @@ def test_what_the_dial_promises(lesson):
     wild, flat = (lesson.fits[i].predict(lesson.what_if_features).reshape(13, 15) for i in (0, -1))
     assert (np.diff(wild, axis=0) > 1).any() and np.median(abs(flat - lesson.y.mean())) < 1
     assert lesson.training.errors[-1] > 45 and lesson.curves[10].errors[-1] > 45
-    assert all(1 <= curve.best <= 20 for curve in lesson.curves.values())
+    assert all(1 <= curve.best <= 10 for curve in lesson.curves.values())
     lowest, left = np.array([[curve.errors.min(), curve.errors[5]] for curve in lesson.curves.values()]).T
     assert np.ptp(left) > 5 * np.ptp(lowest) and left[0] > left[-1]
 

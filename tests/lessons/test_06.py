@@ -1,8 +1,10 @@
 import numpy as np
 import pytest
+from scipy.stats import binom
 
 import cvlab
 
+from ..numerics import oracles
 from ..puzzle_oracle import verdicts
 from .lesson import assert_quotes, assert_reads
 
@@ -71,7 +73,9 @@ def test_the_stepper_starts_with_no_answer_and_keeps_the_tally(lesson):
 def test_tampering(lesson, point, across, flip, letters):
     X, y = (part.copy() for part in lesson.third)
     X[point, 0], y[point] = X[point, 0] + across, y[point] ^ flip
-    assert wrong(X, y) == letters
+    for oracle, wanted in zip([oracles.stump, lambda *data: oracles.knn(*data, 1)], letters):
+        guesses = [oracle(X[rest], y[rest], X[held])[0] for rest, held in cvlab.leave_one_out(10)]
+        assert "".join(np.array(list("ABCDEFGHIJ"))[guesses != y]) == wanted
     readout = lesson.tamper.at(i="ABCD"[point], across=across, flip=flip)
     assert_reads(readout, *X[point], len(letters[0]), 10, 1, len(letters[1]), 10)
 
@@ -81,3 +85,9 @@ def test_the_majority_vote_on_any_balanced_labels():
         y = np.random.default_rng(seed).permutation(100) % 2
         for splits, error in (cvlab.leave_one_out(100), 1), (cvlab.kfold(100, stratify=y, seed=seed), 0.5):
             assert cvlab.cross_validate(cvlab.Majority(), 0 * y, y, splits).error == error
+
+
+def test_leave_one_out_is_right_on_average_over_random_labels():
+    labels, splits = np.arange(100) < np.arange(101)[:, None], cvlab.leave_one_out(100)
+    errors = [cvlab.cross_validate(cvlab.Majority(), 0 * y, y, splits).error for y in labels]
+    assert binom.pmf(range(101), 100, 0.5) @ errors == pytest.approx(0.5)

@@ -42,7 +42,7 @@ def test_quotes(lesson):
         f"rises to {best_degree(lesson, 20, 0.1)}",
         f"draw {lesson.real.shape[1]} data sets",
         f"noise {lesson.jolts.shape[1]} times",
-        given="0.5 20 200 11 0.1 0.7 0.3",
+        given="80 0.5 20 200 11 0.1 0.7 0.3",
     )
 
 
@@ -97,6 +97,7 @@ def test_joining_the_dots_never_learns(lesson):
 
 
 def test_the_trade_off(lesson):
+    assert (best_degree(lesson, 20, 0.3), best_degree(lesson, 80, 0.3)) == (3, 5)
     (_, bias2, variance), (_, bias2_80, variance_80) = lesson.decompose(20, 0.5), lesson.decompose(80, 0.5)
     assert bias2[1] > 5 * variance[1] and variance[11] > 50 * bias2[11] and (np.diff(variance) > 0).all()
     assert (variance_80 < variance / 3).all() and bias2_80 == approx(bias2, abs=0.012)

@@ -1,0 +1,50 @@
+"""Write a puzzle's question and its answer key."""
+
+from pathlib import Path
+from string import ascii_uppercase
+
+from ..display.canvas import Canvas
+from ..display.regions import board, describe_points, draw_labelled
+from ..display.screen import png
+from ..display.style import panels, ring
+from ..puzzles import puzzle
+
+QUESTION = """Leave out each point in turn,
+and fit to all the others.
+
+How many mistakes are made by
+
+(a) a stump: the one vertical or
+horizontal cut with the fewest
+training mistakes?
+
+(b) 1-NN: the label of the nearest
+point, in a straight line?"""
+
+
+def write(seed: int, points: int, folder: Path) -> list[Path]:
+    made, title = puzzle(seed, points), f"Puzzle {seed}"
+    question, (paper, text) = panels(2, height=4.4)
+    board(paper, title=title)
+    draw_labelled(paper, made.X, made.y)
+    text.text(0, 0.5, QUESTION, va="center", size=13, linespacing=1.4)
+    text.set_axis_off()
+
+    key, boards = panels(2, height=4.4)
+    lines = [f"{title}. {describe_points(made.X, made.y)}"]
+    for ax, name, wrong in zip(boards, ["Stump", "1-NN"], [made.stump_wrong, made.neighbour_wrong]):
+        board(ax, title=f"{name}: {len(wrong)} of {points} wrong")
+        draw_labelled(ax, made.X, made.y)
+        ax.plot(*made.X[wrong].T, **ring("wrong when left out", "validation", ms=17))
+        lines.append(f"{ax.get_title()} ({', '.join(ascii_uppercase[i] for i in wrong) or 'none'})")
+
+    contents = {
+        "question.png": png(Canvas(question).picture()),
+        "key.png": png(Canvas(key).picture()),
+        "key.txt": "\n".join([*lines, ""]).encode(),
+    }
+    folder.mkdir(parents=True, exist_ok=True)
+    files = [folder / f"puzzle-{seed}-{points}-{name}" for name in contents]
+    for file, content in zip(files, contents.values()):
+        file.write_bytes(content)
+    return files

@@ -1,0 +1,105 @@
+import io
+
+import openpyxl
+import pandas as pd
+import pytest
+
+from cvlab import read_table, sheets
+
+CLEAN = "größe,cost $,Price\n1.5,1200,10\n2.25,-3,20\n3,4,30.5\n"
+
+
+def workbook(**pages):
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    for title, rows in pages.items():
+        page = book.create_sheet(title)
+        for row in rows:
+            page.append(row)
+    book.save(file)
+    return file.getvalue()
+
+
+ROWS = [["größe", "cost $", "Price"], [1.5, 1200, 10], [2.25, -3, "20"], [3, 4, 30.5]]
+SAME = {
+    "byte-order mark.csv": CLEAN.encode("utf-8-sig"),
+    "windows.csv": CLEAN.replace("\n", "\r\n").encode("cp1252"),
+    "old mac.csv": CLEAN.replace("\n", "\r"),
+    "unicode text.txt": CLEAN.replace(",", "\t").encode("utf-16"),
+    "semicolons.csv": "sep=;\n" + CLEAN.replace(",", ";").replace(".", ",").replace("1200", "1.200"),
+    "thousands.csv": CLEAN.replace("1200", '"1,200"').replace("-3", "−3"),
+    "title.csv": "Price\nA survey, of 2026\n\n" + CLEAN.replace("10\n", "10\n,,\n\n"),
+    "spaces.csv": CLEAN.replace(",", " , ").replace("\n", ",\n"),
+    "index.csv": pd.read_csv(io.StringIO(CLEAN)).to_csv(),
+    "total.csv": CLEAN + "Total,1201,60.5\n",
+    "book.xlsx": workbook(notes=[["Read me"]], data=[["A title"], [], *([None, *row] for row in ROWS)]),
+}
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(content, *features, name="t.csv", target=" PRICE", **options):
+        (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+        return read_table(tmp_path / name, target, features or None, **options)
+
+    return read
+
+
+@pytest.mark.parametrize("name", SAME)
+def test_however_it_was_saved(read, name):
+    data = read(SAME[name], name=name)
+    assert (data.feature_names, data.target_name) == (["größe", "cost $"], "Price")
+    assert (data.X.tolist(), data.y.tolist()) == ([[1.5, 1200], [2.25, -3], [3, 4]], [10, 20, 30.5])
+
+
+def test_nothing_is_left_out_silently(read, capsys):
+    data = read(",town,x,who,price\n0,Ulm,1,07,a\n1,Ely,,07,b\n2,Ulm,3,7,a\n", group="who", missing="drop")
+    assert (data.X.tolist(), data.y.tolist(), data.groups.tolist()) == ([[1], [3]], ["a", "a"], ["07", "7"])
+    index, text, gaps = capsys.readouterr().out.splitlines()
+    assert "row index" in index and "'town'" in text and "1 of 3 rows" in gaps and "row 3, in 'x'" in gaps
+
+
+def test_a_listed_text_column_becomes_indicators(read):
+    data = read("town,price\nUlm,1\nEly,2\n", "Town")
+    assert (data.feature_names, data.X.tolist()) == (["town = Ely", "town = Ulm"], [[0, 1], [1, 0]])
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (CLEAN.replace("2.25", "2.2S"), "row 3, column 'größe': '2.2S' is not a number"),
+        ("\n\n" + CLEAN.replace(",20\n", ",2O\n"), "row 5, column 'Price': '2O'"),
+        (CLEAN.replace("2.25", '"2,25"'), "row 3, column 'größe': '2,25' is not a number with '.'"),
+        (CLEAN.replace("2.25", "1e999"), "row 3, column 'größe'"),
+        (CLEAN.replace("2.25", "2,25"), "row 3 has 4 cells"),
+        (CLEAN.replace("2.25", '"2.25'), "quote"),
+        (CLEAN.replace("2.25", "NA"), "missing values: row 3, in 'größe'"),
+        (CLEAN.replace("Price", "Cost"), "no column ' PRICE'. Its header seems to be .*größe"),
+        (CLEAN.replace("cost $", "größe"), "2 columns called 'größe'"),
+        ("x;price\n1,234;1\n2,000;2\n", "'1,234', which could be 1234 or 1.234"),
+        ("x,price\n1,yes\n2,Yes\n3,yes\n", "row 3, column 'price': 'Yes' is spelt 'yes' elsewhere"),
+        ("town,price\nUlm,1\n", "no numeric feature"),
+        ("", "has no data"),
+        (workbook(), "not a text file"),
+    ],
+)
+def test_trouble_is_named(read, content, message):
+    with pytest.raises(ValueError, match=message):
+        read(content)
+
+
+def test_an_ambiguity_can_be_settled(read):
+    assert read("x;price\n1,234;1\n", decimal=",").X.tolist() == [[1.234]]
+    book = workbook(a=ROWS, b=ROWS[:2])
+    with pytest.raises(ValueError, match=r"several sheets. Pass sheet= one of \['a', 'b'\]"):
+        read(book, name="t.xlsx")
+    assert read(book, name="t.xlsx", sheet="B").y.tolist() == [10]
+
+
+@pytest.mark.parametrize(
+    ("limit", "name"),
+    [("MOST_BYTES", "total.csv"), ("MOST_CELLS", "total.csv"), ("MOST_UNPACKED", "book.xlsx")],
+)
+def test_limits(read, monkeypatch, limit, name):
+    monkeypatch.setattr(sheets, limit, 10)
+    with pytest.raises(ValueError, match="the limit"):
+        read(SAME[name], name=name)
