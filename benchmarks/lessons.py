@@ -22,11 +22,7 @@ def run_all_seconds(chromium, url):
 
 
 def report(runs=3):
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        browser.jupyterlab(folder) as url,
-        browser.chromium() as chromium,
-    ):
+    with tempfile.TemporaryDirectory() as folder, browser.jupyterlab(folder) as url, browser.chromium() as chromium:
         kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
         plain = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(PLAIN)], metadata=kernel)
         nbformat.write(plain, Path(folder) / "plain.ipynb")

@@ -44,11 +44,7 @@ def ridge_loo(X, y):
 
 def ridge_folds(X, y):
     return (
-        lambda: (
-            cvlab.ridge_curve(X, y, LAMBDAS, cvlab.kfold(len(y), shuffle=False))
-            .fold_errors.mean(axis=1)
-            .min()
-        ),
+        lambda: cvlab.ridge_curve(X, y, LAMBDAS, cvlab.kfold(len(y), shuffle=False)).fold_errors.mean(axis=1).min(),
         lambda: -RidgeCV(LAMBDAS, cv=10, scoring=MSE).fit(X, y).best_score_,
     )
 
@@ -63,9 +59,7 @@ def scored(ours, theirs, X, y, splits):
 
 def tuned(make, values, theirs, name, X, y):
     splits, classifies = cvlab.kfold(len(y)), make(1).is_classifier
-    search = ms.GridSearchCV(
-        theirs, {name: values}, cv=splits, scoring=None if classifies else MSE, refit=False
-    )
+    search = ms.GridSearchCV(theirs, {name: values}, cv=splits, scoring=None if classifies else MSE, refit=False)
     return (
         lambda: cvlab.tune(make, values, X, y, splits).fold_errors.mean(axis=1).min(),
         lambda: classifies - search.fit(X, y).best_score_,
@@ -96,17 +90,12 @@ def cases():
     """Yields the work, what it is timed against, and the two routes."""
     masses = cvlab.datasets.breast_cancer()
     sizes = [(400, 8, ""), (400, 8, "mixed units"), (5000, 50, ""), (5000, 50, "correlated")]
-    large = [
-        (n, p, kind) for n, p in [(50_000, 100), (200, 2000)] for kind in ["", "correlated", "mixed units"]
-    ]
+    large = [(n, p, kind) for n, p in [(50_000, 100), (200, 2000)] for kind in ["", "correlated", "mixed units"]]
     for n, p, kind in sizes[:2] + large:
         yield f"Ridge LOO curve, {n:,} × {p:,} {kind}", "`RidgeCV`", ridge_loo(*table(n, p, kind))
     for n, p, kind in sizes:
         yield f"Ridge 10-fold curve, {n:,} × {p} {kind}", "`RidgeCV(cv=10)`", ridge_folds(*table(n, p, kind))
-    for ours, theirs in (
-        (cvlab.KNN(1), KNeighborsClassifier(1)),
-        (cvlab.Stump(), DecisionTreeClassifier(max_depth=1)),
-    ):
+    for ours, theirs in ((cvlab.KNN(1), KNeighborsClassifier(1)), (cvlab.Stump(), DecisionTreeClassifier(max_depth=1))):
         routes = scored(ours, theirs, masses.X, masses.y, cvlab.leave_one_out(569))
         yield f"LOO of `{ours}`, 569 × 30", "`cross_val_score`", routes
     polynomial = make_pipeline(StandardScaler(), PolynomialFeatures(5), LinearRegression(tol=0))
@@ -119,18 +108,10 @@ def cases():
         yield f"`tune` over 10 values of k, {size}", "`GridSearchCV`", routes
         for name, routes in {
             f"10-fold `KNN(5)`, {size}": scored(cvlab.KNN(5), KNeighborsClassifier(5), X, labels, folds),
-            f"10-fold `KNN(5)`, {n:,} × 2": scored(
-                cvlab.KNN(5), KNeighborsClassifier(5), X[:, :2], labels, folds
-            ),
-            f"10-fold `Stump`, {size}": scored(
-                cvlab.Stump(), DecisionTreeClassifier(max_depth=1), X, labels, folds
-            ),
-            f"10-fold `standardize=True`, {size}": scored(
-                cvlab.Ridge(1, standardize=True), scaled, X, y, folds
-            ),
-            f"Subsampled `Ridge`, {size}": scored(
-                cvlab.Ridge(1), Ridge(1), X, y, cvlab.subsample(n, repeats=30)
-            ),
+            f"10-fold `KNN(5)`, {n:,} × 2": scored(cvlab.KNN(5), KNeighborsClassifier(5), X[:, :2], labels, folds),
+            f"10-fold `Stump`, {size}": scored(cvlab.Stump(), DecisionTreeClassifier(max_depth=1), X, labels, folds),
+            f"10-fold `standardize=True`, {size}": scored(cvlab.Ridge(1, standardize=True), scaled, X, y, folds),
+            f"Subsampled `Ridge`, {size}": scored(cvlab.Ridge(1), Ridge(1), X, y, cvlab.subsample(n, repeats=30)),
         }.items():
             yield name, "`cross_val_score`", routes
         yield (
@@ -144,18 +125,10 @@ def cases():
     for n in 400, 200_000:
         y, groups = np.arange(n) % 7 % 3, np.arange(n) // 8
         for name, ours, theirs in [
-            (
-                "Stratified folds",
-                lambda n=n, y=y: cvlab.kfold(n, stratify=y),
-                ms.StratifiedKFold(10, shuffle=True),
-            ),
+            ("Stratified folds", lambda n=n, y=y: cvlab.kfold(n, stratify=y), ms.StratifiedKFold(10, shuffle=True)),
             ("Grouped folds", lambda n=n, groups=groups: cvlab.kfold(n, groups=groups), ms.GroupKFold(10)),
             ("Subsampling", lambda n=n: cvlab.subsample(n), ms.ShuffleSplit()),
-            (
-                "Stratified subsampling",
-                lambda n=n, y=y: cvlab.subsample(n, stratify=y),
-                ms.StratifiedShuffleSplit(),
-            ),
+            ("Stratified subsampling", lambda n=n, y=y: cvlab.subsample(n, stratify=y), ms.StratifiedShuffleSplit()),
         ]:
             routes = split(ours, theirs, y, groups if "Grouped" in name else None)
             yield f"{name}, {n:,} rows", f"`{type(theirs).__name__}`", routes
@@ -169,6 +142,5 @@ def report(only=""):
             if "Stump" not in name:  # scikit-learn's stump cuts by Gini impurity, so its answer may differ
                 np.testing.assert_allclose(our_answer, their_answer, rtol=1e-5, atol=1e-8, err_msg=name)
             print(
-                f"| {name.strip()} | {against} | {1000 * our_time:,.2f} | {their_time / our_time:,.1f}x |",
-                flush=True,
+                f"| {name.strip()} | {against} | {1000 * our_time:,.2f} | {their_time / our_time:,.1f}x |", flush=True
             )

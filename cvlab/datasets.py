@@ -27,7 +27,8 @@ class Dataset:
         return self.X[:, _position(name, self.feature_names)]
 
     def __repr__(self) -> str:
-        return f"{len(self.y)} rows: {self.target_name} from {', '.join(self.feature_names)}"
+        more = f" and {len(self.feature_names) - 50} more" if len(self.feature_names) > 50 else ""
+        return f"{len(self.y)} rows: {self.target_name} from {', '.join(self.feature_names[:50])}{more}"
 
 
 def _position(name: str, names: Sequence[str]) -> int:

@@ -48,8 +48,8 @@ def gradient_descent(
     A, y = inputs.matrix(A, name="A"), inputs.targets(y)
     inputs.same_length(A, y, "A")
     max_steps, tol = inputs.whole_number("max_steps", max_steps, 0), inputs.non_negative("tol", tol)
-    if not inputs.non_negative("step", step):
-        raise ValueError("step = 0 would never move. Use a positive step.")
+    if not 0 < step < np.inf:
+        raise ValueError(f"step = {step}, but it must be a positive, finite number.")
     if inputs.non_negative("momentum", momentum) >= 1:
         raise ValueError(f"momentum = {momentum} would never settle. Use less than 1.")
     n, p = A.shape
@@ -67,9 +67,7 @@ def gradient_descent(
     path, move, gram = [beta], np.zeros(p), None
     with np.errstate(over="ignore", invalid="ignore"):
         for t in progress(range(max_steps + 1), "step"):
-            if (
-                t == p // 8 and p <= n
-            ):  # by now AᵀA costs no more than the steps so far, and it cheapens the rest
+            if t == p // 8 and p <= n:  # by now AᵀA costs no more than the steps so far, and it cheapens the rest
                 gram = A.T @ A
             gradient = (A @ beta - y) @ A if gram is None else gram @ beta - pull
             scaled = gradient / size

@@ -1,7 +1,7 @@
 """Turn what callers pass into clean arrays and numbers, or say what is wrong with it."""
 
 import math
-from numbers import Integral, Real
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -12,10 +12,10 @@ LARGEST = 1e150  # beyond this, a sum of squares overflows
 
 
 def whole_number(name: str, value: Any, least: int) -> int:
-    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
+    if isinstance(value, bool) or not isinstance(value, Real) or value % 1 or value < least:
         shown = value if isinstance(value, Real) else f"{value!r:.40}"
         raise ValueError(f"{name} = {shown}, but it must be a whole number, {least} or more.")
-    return int(value)
+    return int(math.floor(value))
 
 
 def non_negative(name: str, value: Any) -> float:
@@ -28,11 +28,7 @@ def non_negative(name: str, value: Any) -> float:
 def _place(name: str, index: Any, given: Any) -> str:
     place = f"{name}, row {index[0]}"
     if len(index) > 1:
-        place += (
-            f", column {list(given.columns)[index[1]]!r}"
-            if hasattr(given, "columns")
-            else f", column {index[1]}"
-        )
+        place += f", column {list(given.columns)[index[1]]!r}" if hasattr(given, "columns") else f", column {index[1]}"
     return place
 
 
@@ -40,10 +36,11 @@ def numbers(name: str, given: ArrayLike) -> Array:
     """Finite floats. Rows and columns in messages count from 0, as numpy does."""
     if np.ma.is_masked(given):
         given = np.ma.filled(np.ma.asarray(given, dtype=float), np.nan)
-    if getattr(getattr(given, "dtype", None), "kind", "") == "c":
-        raise ValueError(f"{name} holds complex numbers. Pass real ones.")
+    if hasattr(given, "toarray"):  # a sparse matrix
+        given = given.toarray()
     try:
-        values = np.asarray(given, dtype=float, order="C")
+        raw = np.asarray(given)
+        values = np.asarray(raw.real if raw.dtype.kind == "c" else raw, dtype=float, order="C")
     except (TypeError, ValueError):
         for index, cell in np.ndenumerate(np.atleast_1d(np.asarray(given, dtype=object))):
             try:
@@ -54,6 +51,12 @@ def numbers(name: str, given: ArrayLike) -> Array:
                     "Every row needs the same count of numbers, and nothing else."
                 ) from None
         raise
+    if raw.dtype.kind in "cMm":
+        raise ValueError(f"{name} holds {raw.dtype} values. Convert them to real numbers, such as days since a start.")
+    if raw.dtype.kind in "iu" and abs(values).max(initial=0) >= 2**53 and len(np.unique(raw)) > len(np.unique(values)):
+        raise ValueError(
+            f"{name} holds integers, up to {raw.max()}, that floats cannot tell apart. Subtract an offset."
+        )
     if values.ndim == 0:
         raise ValueError(f"{name} is the single value {given}. Pass one entry per row, such as [{given}].")
     if not np.vdot(values, values) < LARGEST**2 and not np.abs(values).max() < LARGEST:
@@ -101,9 +104,13 @@ def labels(y: ArrayLike, name: str = "y") -> Array:
     cells = values
     if values.dtype.kind == "U" and not isinstance(y, np.ndarray):  # numpy has turned any NaN into "nan"
         cells = np.asarray(y, dtype=object).ravel()
+    if np.ma.is_masked(y):
+        cells = np.where(np.ma.asarray(y).mask, np.nan, 0).ravel()
     missing = [_missing(cell) for cell in cells] if cells.dtype == object else cells != cells
     if np.any(missing):
         raise ValueError(f"{name}, row {np.argmax(missing)} is missing (NaN). Drop that row or fill it in.")
+    if cells is not values and not all(isinstance(cell, str) for cell in cells):
+        raise ValueError(f"{name} mixes text and numbers. Use one type of label.")
     return values
 
 

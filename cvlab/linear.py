@@ -8,7 +8,7 @@ import numpy as np
 from .inputs import Array, non_negative
 from .model import Model
 from .progress import blocks
-from .svd import lengths, svd
+from .svd import EPS, lengths, svd
 
 SAFE_GAP = 1e-4  # dividing by a smaller 1 − leverage would cost too many digits
 
@@ -23,6 +23,7 @@ class Centre:
         if (abs(self.mean) > 100 * abs(training[0] - self.mean)).any():
             self.origin = training[0].copy()
             training = training - self.origin
+            training *= np.ptp(training, axis=0) > 2 * EPS * abs(self.mean)  # 0.3 and 0.1 + 0.2 are one value
             self.shift = weights @ training
             self.mean = self.origin + self.shift
         self.centred = training - self.shift
@@ -62,11 +63,7 @@ class Ridge(Model):
     simpler = "larger"
 
     def __init__(self, lam: float, *, intercept: bool = True, standardize: bool = False) -> None:
-        self.lam, self.intercept, self.standardize = (
-            non_negative("lam", lam),
-            bool(intercept),
-            bool(standardize),
-        )
+        self.lam, self.intercept, self.standardize = (non_negative("lam", lam), bool(intercept), bool(standardize))
 
     def _fit(self, X: Array, y: Array) -> None:
         problem = _Problem(X, y, self.intercept, self.standardize)
@@ -91,9 +88,7 @@ class Ridge(Model):
         squares = problem.s[:, None] ** 2
         # With as many directions as rows, residual and gap both vanish as λ → 0: cancel their common factor.
         interpolates = len(squares) == n - self.intercept
-        unfitted = (knobs + interpolates * squares.min(initial=np.inf if interpolates else 0)) / (
-            squares + knobs
-        )
+        unfitted = (knobs + interpolates * squares.min(initial=np.inf if interpolates else 0)) / (squares + knobs)
         shrunk = unfitted * problem.z[:, None]
         for rows in blocks(n, len(knobs) + len(squares)):
             U = reduce(np.matmul, problem.U[1:], problem.U[0][rows])

@@ -27,9 +27,7 @@ def cross_validate_many(model: Any, X: ArrayLike, y: ArrayLike, splits: Iterable
     """
     X, y = inputs.numbers("X", X), np.asarray(y)
     if y.ndim != 2 or X.ndim != 3 or X.shape[:2] != y.shape:
-        raise ValueError(
-            f"X has shape {X.shape} and y {y.shape}. Pass (sets, rows, features) and (sets, rows)."
-        )
+        raise ValueError(f"X has shape {X.shape} and y {y.shape}. Pass (sets, rows, features) and (sets, rows).")
     (sets, n, p), pairs = X.shape, list(checked(splits, X.shape[1]))
     train, validation = (np.array([np.bincount(pair[i], minlength=n) for pair in pairs]).T for i in (0, 1))
     fast = None
@@ -67,7 +65,7 @@ def _least_squares(X: Array, y: Array, train: Array, validation: Array) -> tuple
         beta[i] = -np.einsum("jsk,jsk->sk", rows[i][1:], beta[i + 1 :]) / rows[i][0]
     split, row = validation.T.nonzero()
     residuals = sum(column.take(row, axis=1) * slope.take(split, axis=1) for column, slope in zip(Z, beta))
-    return _by_split(residuals**2, split), doubtful
+    return _by_split(np.square(residuals), split), doubtful
 
 
 def _by_split(losses: Array, split: Array) -> Array:
@@ -90,9 +88,7 @@ class _Sorted:
         self.x, self.y, self.train = X[self.sets, order, 0], y[self.sets, order], train.take(order, axis=0)
         self.tied = (self.x[1:] == self.x[:-1]).any(axis=0)
         self.places = np.arange(len(order), dtype=np.uint8)[:, None, None]
-        self.passed = _running(
-            np.maximum, self.train * (self.places + 1)
-        )  # 1 + the last training place so far
+        self.passed = _running(np.maximum, self.train * (self.places + 1))  # 1 + the last training place so far
         self.split, self.row = validation.T.nonzero()
         self.place = np.empty_like(order)
         self.place[order, self.sets] = self.places[:, 0]
@@ -104,13 +100,9 @@ class _Sorted:
 
 def _stump(X: Array, y: Array, train: Array, validation: Array) -> tuple[Array, Array]:
     data, n = _Sorted(X, y, train, validation), y.shape[1]
-    lead = _running(
-        np.add, data.train * (2 * data.y[..., None].astype(np.int16) - 1)
-    )  # True votes less False
+    lead = _running(np.add, data.train * (2 * data.y[..., None].astype(np.int16) - 1))  # True votes less False
     margin = np.abs(lead[:-1]) + np.abs(lead[-1] - lead[:-1])
-    rank = (margin * (n - 1) + (n - data.places[1:].astype(np.int16))) * (
-        data.train[1:] & (data.passed[:-1] > 0)
-    )
+    rank = (margin * (n - 1) + (n - data.places[1:].astype(np.int16))) * (data.train[1:] & (data.passed[:-1] > 0))
     high = n - 1 - (rank.max(axis=0) - 1) % (n - 1)  # the training place just above the best cut
     low, left = (np.take_along_axis(values, high[None] - 1, axis=0)[0] for values in (data.passed, lead))
     cut = between(data.x[low - 1, data.sets[:, None]], data.x[high, data.sets[:, None]])
@@ -129,6 +121,4 @@ def _nearest(X: Array, y: Array, train: Array, validation: Array) -> tuple[Array
     x = np.vstack([np.full(sets, -np.inf), data.x, np.full(sets, np.inf)])
     labels = np.pad(data.y, [(1, 1), (0, 0)])
     closer = (x.take(high) - data.new_x) - (data.new_x - x.take(low))
-    return data.mistakes(labels.take(high - (closer > 0) * (high - low))), data.tied | (closer == 0).any(
-        axis=1
-    )
+    return data.mistakes(labels.take(high - (closer > 0) * (high - low))), data.tied | (closer == 0).any(axis=1)

@@ -1,5 +1,6 @@
 """What the course's models have in common, and what they offer to cross-validation."""
 
+import copy
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -31,12 +32,10 @@ class Model:
         return self
 
     def predict(self, X: ArrayLike) -> Array:
-        if not hasattr(self, "_columns"):
+        if not self.__sklearn_is_fitted__():
             raise ValueError(f"{self} is not fitted. Call fit(X, y) first.")
         if self._names is not None and hasattr(X, "columns") and list(X.columns) != self._names:
-            raise ValueError(
-                f"X has the columns {list(X.columns)}. Pass {self._names}, as in fit and in that order."
-            )
+            raise ValueError(f"X has the columns {list(X.columns)}. Pass {self._names}, as in fit and in that order.")
         predictions = self._predict(matrix(X, self._columns))
         return self.classes_[predictions] if self.is_classifier else predictions
 
@@ -46,6 +45,18 @@ class Model:
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({', '.join(f'{name}={value}' for name, value in self.settings().items())})"
+
+    # These let a model be the last step of a scikit-learn pipeline.
+    def __sklearn_clone__(self) -> Self:
+        return copy.deepcopy(self)
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "_columns")
+
+    def __sklearn_tags__(self) -> Any:
+        from sklearn.dummy import DummyClassifier, DummyRegressor
+
+        return (DummyClassifier if self.is_classifier else DummyRegressor)().__sklearn_tags__()
 
     def _fit(self, X: Array, y: Array) -> None:
         raise NotImplementedError

@@ -7,8 +7,10 @@ only propose candidates, with room for their own rounding error, so they never d
 import numpy as np
 
 from .inputs import Array, whole_number
+from .linear import Centre
 from .model import Model
 from .progress import blocks
+from .svd import lengths
 
 
 def nearest(X: Array, queries: Array, k: int) -> Array:
@@ -61,9 +63,7 @@ def _first(k: int, query: Array, row: Array, distance: Array) -> Array:
     """Each query's k best candidates, by distance and then by row. `query` is in ascending order."""
     counts = np.bincount(query)
     place = np.arange(len(query)) - (np.cumsum(counts) - counts)[query]
-    pairs = np.full(
-        (len(counts), counts.max()), np.inf, dtype=complex
-    )  # these sort by real part, then imaginary
+    pairs = np.full((len(counts), counts.max()), np.inf, dtype=complex)  # these sort by real part, then imaginary
     pairs[query, place] = distance + 1j * row
     if pairs.shape[1] > 4 * k:
         pairs = np.partition(pairs, k - 1, axis=1)[:, :k]
@@ -109,7 +109,7 @@ class KNN(Model):
 
     def _predict_each(self, knobs: Array, X: Array, y: Array, X_new: Array) -> Array:
         if self.standardize:
-            spread = (X - X[0]).std(axis=0)
+            spread = lengths(Centre(X).centred)
             spread[spread == 0] = np.inf  # a constant feature has no effect
             X, X_new = (X - X[0]) / spread, (X_new - X[0]) / spread
         return _vote(y[nearest(X, X_new, _enough_rows(knobs.max(), len(y)))], knobs)

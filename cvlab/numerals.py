@@ -4,7 +4,9 @@ import re
 
 from .sheets import Cell, Row
 
-MISSING = {"", "na", "n/a", "nan", "null", "#n/a", "<na>", "?", "-", "–", "."}
+MISSING = {"", "na", "n/a", "nan", "null", "#n/a", "<na>", "?"}
+DASHES = {"-", "–", "."}  # gaps among numbers, but labels among text
+WITH_UNIT = re.compile(r"[-+]?[$€£¥]? ?[-+]?\d[\d.,]* ?(?:[%$€£¥]|[^\W\d]{1,4})?")
 MARKS = {".": ",", ",": "."}  # each decimal mark, and the thousands mark that goes with it
 PATTERNS = {
     decimal: re.compile(
@@ -19,8 +21,8 @@ PLAIN = {
 }
 
 
-def is_missing(cell: Cell) -> bool:
-    return isinstance(cell, str) and cell.lower() in MISSING
+def is_missing(cell: Cell, numeric: bool = True) -> bool:
+    return isinstance(cell, str) and (cell.lower() in MISSING or (numeric and cell in DASHES))
 
 
 def number(cell: Cell, decimal: str) -> float | None:

@@ -7,6 +7,7 @@ import numpy as np
 from .inputs import Array, whole_number
 from .linear import SAFE_GAP, Centre
 from .model import Model
+from .svd import EPS
 
 
 class _Basis:
@@ -20,8 +21,9 @@ class _Basis:
         if X.shape[1] != 1:
             raise ValueError(f"Polynomial takes one feature, but X has {X.shape[1]} columns. Pass X[:, j].")
         n, self.centre = len(X), Centre(X[:, 0])
-        ordered = np.sort(self.centre.centred)
-        self.degree = min(degree, np.count_nonzero(ordered[1:] != ordered[:-1]))
+        ordered = np.sort(X[:, 0])
+        gaps = int(np.count_nonzero(ordered[1:] - ordered[:-1] > EPS * abs(ordered[1:])))  # more than rounding
+        self.degree = min(degree, gaps) if self.centre.centred.any() else 0
         x = self.centre.centred if X_new is None else np.append(self.centre.centred, self.centre(X_new))
         self.Q = Q = np.empty((self.degree + 1, len(x)))
         self.steps = np.zeros((self.degree + 1, self.degree + 1))
@@ -34,6 +36,17 @@ class _Basis:
                 self.steps[d, :d] += overlap
             self.steps[d, d] = length = (q[:n] @ q[:n]) ** 0.5
             Q[d] = q / length
+        if X_new is not None:
+            self.pin(Q[:, n:], x[n:])
+
+    def pin(self, Q: Array, x: Array) -> Array:
+        """Where x is a training value, use the stored column: at an outlier the recurrence loses every digit."""
+        known = self.centre.centred
+        if np.prod(self.steps.diagonal()[1:] / abs(known).max()) < 1e-6:
+            order = known.argsort()
+            match = order[np.searchsorted(known, x, sorter=order).clip(max=len(known) - 1)]
+            Q[:, known[match] == x] = self.Q[:, match[known[match] == x]]
+        return Q
 
     def replay(self, first: Array, times_x: Callable[[Array], Array]) -> Array:
         """The same polynomials in another form: as values at new points, or as coefficients."""
@@ -66,7 +79,8 @@ class Polynomial(Model):
 
     def _predict(self, X: Array) -> Array:
         x = self._basis.centre(X[:, 0])
-        return self._weights @ self._basis.replay(np.ones(len(x)), lambda q: x * q) + self._mean
+        Q = self._basis.replay(np.ones(len(x)), lambda q: x * q)
+        return self._weights @ self._basis.pin(Q, x) + self._mean
 
     def _powers(self) -> Array:
         one, mean = np.eye(1, self.degree + 1)[0], self._basis.centre.mean

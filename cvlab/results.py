@@ -21,11 +21,12 @@ class Validation:
     fold_sizes: Array
     rows: Array
     predictions: Array
+    measure: str  # "MSE", "error rate" or, for a loss of your own, "mean loss"
 
     def __repr__(self) -> str:
         splits = len(self.fold_sizes)
         return (
-            f"error {self.error:.4g}, from {len(self.rows)} predictions in {splits} split{'s' * (splits > 1)}"
+            f"{self.measure} {self.error:.4g}, from {len(self.rows)} predictions in {splits} split{'s' * (splits > 1)}"
         )
 
 
@@ -48,18 +49,14 @@ class Curve:
     def standard_errors(self) -> Array:
         """sd(fold errors) / √K. Folds share training rows, so this is a yardstick, not a confidence interval."""
         if len(self.fold_sizes) < 2:
-            raise ValueError(
-                "A standard error needs 2 or more splits, but there is 1. Use kfold or subsample."
-            )
+            raise ValueError("A standard error needs 2 or more splits, but there is 1. Use kfold or subsample.")
         return self.fold_errors.std(axis=1, ddof=1) / len(self.fold_sizes) ** 0.5
 
     @property
     def one_se(self) -> Any:
         """The simplest value whose error is within one standard error of the lowest."""
         if self.simpler is None:
-            raise ValueError(
-                'one_se must know which values are simpler. Pass simpler="larger" or "smaller" to tune.'
-            )
+            raise ValueError('one_se must know which values are simpler. Pass simpler="larger" or "smaller" to tune.')
         lowest = self.errors.argmin()
         close = self.values[self.errors <= self.errors[lowest] + self.standard_errors[lowest]].tolist()
         return max(close) if self.simpler == "larger" else min(close)

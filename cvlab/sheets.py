@@ -34,23 +34,20 @@ def _rows(path: Path, numbered: Iterable[tuple[int, Iterable[Any]]]) -> list[Row
         cells = [_cell(value) for value in values]
         count += len(cells)
         if count > MOST_CELLS:
-            raise ValueError(
-                f"{path.name} has over {MOST_CELLS:,} cells, the limit. Save a sample of its rows."
-            )
+            raise ValueError(f"{path.name} has over {MOST_CELLS:,} cells, the limit. Save a sample of its rows.")
         if cells.count("") < len(cells):
             rows.append((number, cells))
     return rows
 
 
 def _header(rows: list[Row], target: str) -> tuple[bool, int, int]:
-    """The fullest of the first rows that names the target: whether it does, its width, and minus its place."""
-    candidates = [
-        (len(cells) > 1 and key(target) in map(key, cells), len(cells) - cells.count(""), -i)
-        for i, (_, cells) in enumerate(rows[:50])
-    ]
-    found = max(candidates, default=(False, 0, 0))
-    # Failing that, a guess for the error message. A header may leave one cell blank, over the row index.
-    return found if found[0] else next((row for row in candidates if row[1] >= max(2, found[1] - 1)), found)
+    """Whether one of the first rows names the target; and the header's width and place, or a guess at them."""
+    lines = [(cells, i) for i, (_, cells) in enumerate(rows[:50])]
+    naming = [(cells, i) for cells, i in lines if len(cells) > 1 and key(target) in map(key, cells)]
+    # A title is narrower than the header. A header may leave its first cell blank, over the row index.
+    widths = [(len(cells) - cells[1:].count(""), i) for cells, i in naming or lines]
+    widest = max(widths, default=(0, 0))[0]
+    return bool(naming), *next((row for row in widths if row[0] >= max(2, widest - (not naming))), (0, 0))
 
 
 def _delimited(path: Path, target: str) -> tuple[list[Row], str]:
@@ -67,9 +64,7 @@ def _delimited(path: Path, target: str) -> tuple[list[Row], str]:
         try:
             return _rows(path, numbered)
         except csv.Error as error:
-            raise ValueError(
-                f"{path.name}, near row {reader.line_num}: {error}. Look for an unclosed quote."
-            ) from None
+            raise ValueError(f"{path.name}, near row {reader.line_num}: {error}. Look for an unclosed quote.") from None
 
     delimiter = max("\t;,|", key=lambda delimiter: _header(read(delimiter, 50), target)[:2])
     return read(delimiter), delimiter
@@ -85,9 +80,7 @@ def _workbook(path: Path, target: str, sheet: str | None) -> list[Row]:
     try:
         with zipfile.ZipFile(path) as archive:
             if sum(member.file_size for member in archive.infolist()) > MOST_UNPACKED:
-                raise ValueError(
-                    f"{path.name} unpacks to over {MOST_UNPACKED // 10**6} MB, the limit. Save it as CSV."
-                )
+                raise ValueError(f"{path.name} unpacks to over {MOST_UNPACKED // 10**6} MB, the limit. Save it as CSV.")
         with warnings.catch_warnings(action="ignore"):  # about styles that openpyxl does not keep
             pages = load_workbook(io.BytesIO(path.read_bytes()), read_only=True, data_only=True).worksheets
             if sheet is None:
@@ -97,13 +90,9 @@ def _workbook(path: Path, target: str, sheet: str | None) -> list[Row]:
             if len(chosen) == 1:
                 return read(chosen[0])
     except (zipfile.BadZipFile, KeyError, SyntaxError):
-        raise ValueError(
-            f"{path.name} is not a readable xlsx workbook. Save it again, as xlsx or CSV."
-        ) from None
+        raise ValueError(f"{path.name} is not a readable xlsx workbook. Save it again, as xlsx or CSV.") from None
     problem = f"no sheet {sheet!r}" if sheet else f"{target!r} on several sheets"
-    raise ValueError(
-        f"{path.name} has {problem}. Pass sheet= one of {[page.title for page in chosen or pages]}."
-    )
+    raise ValueError(f"{path.name} has {problem}. Pass sheet= one of {[page.title for page in chosen or pages]}.")
 
 
 def read_rows(path: Path, target: str, sheet: str | None) -> tuple[list[Row], list[Row], str]:
@@ -121,8 +110,6 @@ def read_rows(path: Path, target: str, sheet: str | None) -> tuple[list[Row], li
     is_workbook = path.suffix.lower() in (".xlsx", ".xlsm")
     rows, delimiter = (_workbook(path, target, sheet), "") if is_workbook else _delimited(path, target)
     if len(rows) < 2:
-        raise ValueError(
-            f"{path.name} has no data. It needs a row of column names, and rows of values below it."
-        )
-    start = -_header(rows, target)[2]
+        raise ValueError(f"{path.name} has no data. It needs a row of column names, and rows of values below it.")
+    start = _header(rows, target)[2]
     return rows[:start], rows[start:], delimiter

@@ -94,9 +94,7 @@ def subsample(
     """`repeats` independent random splits, each validating on ⌈alpha·n⌉ rows."""
     n, repeats, entropy = whole_number("n", n, 2), whole_number("repeats", repeats, 1), _seed(seed)
     if not isinstance(alpha, Real) or not 0 < alpha < 1:
-        raise ValueError(
-            f"alpha = {alpha}, but the validation fraction must lie between 0 and 1, such as 0.25."
-        )
+        raise ValueError(f"alpha = {alpha}, but the validation fraction must lie between 0 and 1, such as 0.25.")
     size = math.ceil(float(str(alpha) if isinstance(alpha, np.floating) else alpha) * n * (1 - 1e-12))
     if size >= n:  # the factor above stops 0.07 * 100 = 7.000000000000001 from rounding up to 8
         raise ValueError(f"alpha = {alpha} leaves none of the {n} rows for training. Use a smaller alpha.")
@@ -156,9 +154,7 @@ def kfold(
         codes = _codes("groups", groups, n)
         count = int(codes.max()) + 1
         if count < K:
-            raise ValueError(
-                f"K = {K} folds need at least {K} groups, but there are {count}. Use a smaller K."
-            )
+            raise ValueError(f"K = {K} folds need at least {K} groups, but there are {count}. Use a smaller K.")
         fold = _deal_groups(codes, classes, K, arrange(count))[codes]
     else:
         dealt = np.tile(np.arange(K, dtype=np.min_scalar_type(K)), n // K + 1)[:n]
@@ -184,23 +180,15 @@ def forward_chain(n: int, K: int = 5) -> Splits:
 
 
 def three_way(
-    n: int,
-    fractions: Sequence[float] = (0.5, 0.25, 0.25),
-    *,
-    stratify: ArrayLike | None = None,
-    seed: int | None = 0,
+    n: int, fractions: Sequence[float] = (0.5, 0.25, 0.25), *, stratify: ArrayLike | None = None, seed: int | None = 0
 ) -> tuple[Array, Array, Array]:
     """Random training, validation and test rows."""
     n, shares = whole_number("n", n, 3), np.asarray(fractions, dtype=float)
     if shares.shape != (3,) or not (shares > 0).all() or not math.isclose(shares.sum(), 1):
-        raise ValueError(
-            f"fractions = {fractions}, but they must be three positive numbers that add up to 1."
-        )
+        raise ValueError(f"fractions = {fractions}, but they must be three positive numbers that add up to 1.")
     sizes = np.diff(np.floor(n * np.cumsum([0, *shares]) + 0.5 + 1e-9)).astype(int)
     if not sizes.all():
-        raise ValueError(
-            f"fractions = {fractions} leave a part of the {n} rows empty. Use more even fractions."
-        )
+        raise ValueError(f"fractions = {fractions} leave a part of the {n} rows empty. Use more even fractions.")
     classes, rng = _codes("stratify", stratify, n), np.random.default_rng(_seed(seed))
     rest, test = _pair(_draw(sizes[2], classes, rng))
     train, validation = _pair(_draw(sizes[1], classes[rest], rng))
@@ -211,9 +199,7 @@ def checked(splits: Any, n: int) -> Iterator[Pair]:
     """Splits from anywhere, as index arrays that suit a table of n rows."""
     if isinstance(splits, Splits):
         if splits.n != n:
-            raise ValueError(
-                f"The splits were made for n = {splits.n}, but X has {n} rows. Make them with n = {n}."
-            )
+            raise ValueError(f"The splits were made for n = {splits.n}, but X has {n} rows. Make them with n = {n}.")
         return progress(splits, "split")
     if not isinstance(splits, Iterable):
         example = "its .split(X, y)" if hasattr(splits, "split") else f"kfold({n}, 5)"
@@ -236,7 +222,5 @@ def _checked_pair(pair: Any, i: int, n: int) -> Pair:
             )
         if part.min() < 0 or part.max() >= n:
             row = part.min() if part.min() < 0 else part.max()
-            raise ValueError(
-                f"Split {i} uses row {row}, but X has rows 0 to {n - 1}. Make the splits with n = {n}."
-            )
+            raise ValueError(f"Split {i} uses row {row}, but X has rows 0 to {n - 1}. Make the splits with n = {n}.")
     return parts[0], parts[1]

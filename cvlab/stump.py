@@ -74,7 +74,7 @@ class Stump(Model):
                 self._sides = np.array([left[:, j, t].argmax(), right[:, j, t].argmax()])
 
     def _predict(self, X: Array) -> Array:
-        return np.where(X[:, self.feature_] <= self.threshold_, *self._sides)
+        return np.where(X[:, self.feature_] <= self.threshold_, self._sides[0], self._sides[1])
 
     def _leave_one_out(self, knobs: Array, X: Array, y: Array) -> tuple[Array, Array]:
         """Leaving a row out costs a cut one correct row, or none. So one sort finds every fold's best cut."""

@@ -110,7 +110,7 @@ def _staircase(small: Array, size: Array, noise: Array) -> tuple[Array, Array]:
 
     Otherwise the rounding error in a repeated large column would pass for a small feature.
     """
-    rest, basis, rows = small.copy(), [], []
+    rest, basis, rows = small.copy(), list[Array](), []
     for _ in small:
         left = lengths(rest)
         spent = left <= noise + 1e-12  # the SVD that made `small` has added error of its own

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from . import inputs
 from .inputs import Array
 from .linear import LeastSquares, Ridge
+from .losses import Batch, Loss, look_like_labels, says_classifier, score
 from .model import Model
 from .neighbours import KNN
 from .polynomial import Polynomial
@@ -19,9 +20,6 @@ from .results import Curve, Validation
 from .splits import Pair, Splits, checked, leave_one_out
 from .stump import Majority, Stump
 
-Loss = Callable[[Array, Array], ArrayLike]
-# Validation rows, the sizes of the splits that they make up, and a column of predictions for each model.
-Batch = tuple[Array, ArrayLike, Array]
 OWN_MODELS = (LeastSquares, Ridge, Polynomial, Stump, KNN, Majority)
 
 
@@ -32,11 +30,12 @@ def cross_validate(
 
     `loss(y, predictions)` gives one loss per row. It defaults to squared error, or 0-1 for a classifier.
     """
-    y, batches, classifies = _predictions([model], X, y, splits)
+    y, batches, classifies = _predictions([model], X, y, splits, loss)
     kept = list(batches)
-    errors, fold_errors, sizes = _score(y, kept, classifies, loss)
+    errors, fold_errors, sizes = score(y, kept, classifies, loss)
     rows, _, predictions = map(np.concatenate, zip(*kept))
-    return Validation(float(errors[0]), fold_errors[0], sizes, rows, predictions[:, 0])
+    name = "mean loss" if loss else "error rate" if classifies else "MSE"
+    return Validation(float(errors[0]), fold_errors[0], sizes, rows, predictions[:, 0], name)
 
 
 def tune(
@@ -54,14 +53,11 @@ def tune(
     For `one_se` with models from elsewhere, say whether "larger" or "smaller" values are `simpler`.
     """
     if not callable(make_model):
-        raise TypeError(
-            f"make_model is {make_model!r:.60}. Pass a function from value to model, such as Ridge."
-        )
+        raise TypeError(f"make_model is {make_model!r:.60}. Pass a function from value to model, such as Ridge.")
     if simpler not in (None, "larger", "smaller"):
         raise ValueError(f'simpler = {simpler!r}. Use "larger" or "smaller".')
-    values = list(values)
-    if not values:
-        raise ValueError("values is empty. Pass at least one value to try.")
+    if not isinstance(given := values, Iterable) or not (values := list(given)):
+        raise ValueError(f"values is {given!r:.40}. Pass a list of one or more values to try.")
     models = [make_model(value) for value in values]
     numeric = all(isinstance(value, int | float | np.number) for value in values)
     grid = np.fromiter(values, dtype=object)
@@ -71,7 +67,7 @@ def tune(
         steps = np.diff(knobs[np.argsort(grid)])  # make_model may reverse the order, as Ridge(1 / C) does
         if (steps >= 0).all() or (steps <= 0).all():
             simpler = "larger" if (steps >= 0).all() == (models[0].simpler == "larger") else "smaller"
-    return Curve(grid, *_score(*_predictions(models, X, y, splits), loss), simpler)
+    return Curve(grid, *score(*_predictions(models, X, y, splits, loss), loss), simpler)
 
 
 def ridge_curve(
@@ -82,7 +78,7 @@ def ridge_curve(
     if grid.ndim != 1 or not grid.size:
         raise ValueError(f"lambdas has shape {grid.shape}. Pass a flat list of one or more penalties.")
     y, model = inputs.targets(y), Ridge(grid.min(), standardize=standardize)
-    return Curve(grid, *_score(y, _shortcut(model, grid, X, y, splits), lambda _: False, None), "larger")
+    return Curve(grid, *score(y, _shortcut(model, grid, X, y, splits), False, None), "larger")
 
 
 def _knobs(models: Sequence[Any]) -> Array | None:
@@ -97,44 +93,28 @@ def _knobs(models: Sequence[Any]) -> Array | None:
 
 
 def _predictions(
-    models: Sequence[Any], X: Any, y: ArrayLike, splits: Iterable[Pair]
-) -> tuple[Array, Iterator[Batch], Callable[[Array], bool]]:
-    """The clean y, the predictions, and a test of whether those predictions are labels."""
+    models: Sequence[Any], X: Any, y: ArrayLike, splits: Iterable[Pair], loss: Loss | None
+) -> tuple[Array, Iterable[Batch], bool]:
+    """The clean y, the predictions, and whether those predictions are labels."""
     for model in models:
         if isinstance(model, type) or not (hasattr(model, "fit") and hasattr(model, "predict")):
-            raise TypeError(
-                f"{model!r:.60} is not a model. Pass an object with fit and predict, such as KNN(3)."
-            )
+            raise TypeError(f"{model!r:.60} is not a model. Pass an object with fit and predict, such as KNN(3).")
     if (knobs := _knobs(models)) is not None:
         first = models[0]
         clean = inputs.labels(y) if first.is_classifier else inputs.targets(y)
-        return clean, _shortcut(first, knobs, X, clean, splits), lambda _: first.is_classifier
-    clean, kinds = inputs.labels(y), {_is_classifier(model) for model in models}
+        return clean, _shortcut(first, knobs, X, clean, splits), first.is_classifier
+    clean, kinds = inputs.labels(y), {says_classifier(model) for model in models}
     if kinds >= {True, False}:
-        raise ValueError(
-            "The models mix classifiers and regressors, whose errors differ in kind. Tune each apart."
-        )
-    known = kinds - {None}
-
-    def classifies(predictions: Array) -> bool:
-        return True in known if known else predictions.dtype.kind != "f"
-
-    return clean, _refit(models, X, clean, splits), classifies
-
-
-def _is_classifier(model: Any) -> bool | None:
-    if isinstance(model, Model):
-        return model.is_classifier
-    tags = model.__sklearn_tags__() if hasattr(model, "__sklearn_tags__") else None
-    kind = tags.estimator_type if tags else getattr(model, "_estimator_type", None)
-    return {"classifier": True, "regressor": False}.get(str(kind))
+        raise ValueError("The models mix classifiers and regressors, whose errors differ in kind. Tune each apart.")
+    batches = list(_refit(models, X, clean, splits))
+    if kinds == {None} and loss is None and batches:
+        kinds = {look_like_labels(clean, np.concatenate([predictions for *_, predictions in batches]))}
+    return clean, batches, True in kinds
 
 
 def _refit(models: Sequence[Any], X: Any, y: Array, splits: Iterable[Pair]) -> Iterator[Batch]:
-    if not hasattr(X, "iloc") and not hasattr(
-        X, "tocsr"
-    ):  # a DataFrame keeps its column names for a pipeline
-        X = np.asarray(X)
+    if not hasattr(X, "iloc"):  # a DataFrame keeps its column names, for a pipeline
+        X = X.tocsr() if hasattr(X, "tocsr") else np.asarray(X)
     if X.ndim == 1 and X.dtype.kind in "biuf":
         X = np.asarray(X)[:, None]
     inputs.same_length(X, y)
@@ -147,9 +127,7 @@ def _refit(models: Sequence[Any], X: Any, y: Array, splits: Iterable[Pair]) -> I
             fresh = model.__sklearn_clone__() if hasattr(model, "__sklearn_clone__") else copy.deepcopy(model)
             try:
                 fresh.fit(table[train], y[train])
-                predictions = inputs.labels(
-                    fresh.predict(table[validation]), f"The prediction of {model!r:.60}"
-                )
+                predictions = inputs.labels(fresh.predict(table[validation]), f"The prediction of {model!r:.60}")
             except ValueError:
                 if np.asarray(X).dtype.kind == "f":
                     inputs.matrix(X)  # if a NaN is the cause, name its row
@@ -180,11 +158,7 @@ def _shortcut(model: Model, knobs: Array, X: ArrayLike, y: Array, splits: Iterab
         for row in progress(refit.nonzero()[0], "refit"):
             predictions[row] = predict(*leave_one_out(n)[row])[0]
         in_order = (np.diff(splits.left_out) > 0).all()
-        yield (
-            splits.left_out,
-            np.ones(n, int),
-            decoded(predictions if in_order else predictions[splits.left_out]),
-        )
+        yield (splits.left_out, np.ones(n, int), decoded(predictions if in_order else predictions[splits.left_out]))
         return
     for train, validation in pairs:
         if len(train) == n - 1 and _leaves_one_out(train, validation) and not left_out()[1][validation[0]]:
@@ -196,37 +170,3 @@ def _shortcut(model: Model, knobs: Array, X: ArrayLike, y: Array, splits: Iterab
 def _leaves_one_out(train: Array, validation: Array) -> bool:
     places = np.arange(len(train))
     return len(validation) == 1 and bool((train == places + (places >= validation[0])).all())
-
-
-def _score(
-    y: Array, batches: Iterable[Batch], classifies: Callable[[Array], bool], loss: Loss | None
-) -> tuple[Array, Array, Array]:
-    """The pooled error of each model, its error on each split, and the splits' sizes."""
-    means, counts = [], []
-    for rows, sizes, predictions in batches:
-        if loss is not None:
-            losses = np.column_stack([_own_loss(loss, y[rows], column) for column in predictions.T])
-        elif classifies(predictions):
-            losses = (predictions != y[rows, None]).astype(float)
-        else:
-            losses = np.subtract(predictions, y[rows, None].astype(float), dtype=float)
-            losses *= losses
-        means.append(losses if np.size(sizes) == len(rows) else losses.sum(axis=0, keepdims=True) / len(rows))
-        counts.append(sizes)
-    if not means:
-        raise ValueError(
-            "splits is empty. A generator is used up after one pass: make it again, or keep a list."
-        )
-    fold_errors, sizes = means[0] if len(means) == 1 else np.concatenate(means), np.concatenate(counts)
-    return np.einsum("i,ij->j", sizes.astype(float), fold_errors) / sizes.sum(), fold_errors.T, sizes
-
-
-def _own_loss(loss: Loss, y: Array, predictions: Array) -> Array:
-    losses = np.asarray(loss(y, predictions), dtype=float)
-    if losses.shape != y.shape:
-        raise ValueError(
-            f"loss gave shape {losses.shape} for {len(y)} rows. Return one loss per row, not their mean."
-        )
-    if np.isnan(losses).any():
-        raise ValueError(f"loss gave NaN where y is {y[np.isnan(losses)][0]}. Return a number for every row.")
-    return losses

@@ -67,40 +67,18 @@ def jupyterlab(folder, settings=()):
         file = home / f"{'' if plugin[0] == '@' else '@jupyterlab/'}{plugin}.jupyterlab-settings"
         file.parent.mkdir(parents=True, exist_ok=True)
         file.write_text(json.dumps(values), encoding="utf-8")
-    command = [
-        sys.executable,
-        "-m",
-        "cvlab",
-        "lab",
-        str(folder),
-        "--no-browser",
-        "--allow-root",
-        f"--port={port}",
-    ]
+    command = [sys.executable, "-m", "cvlab", "lab", str(folder), "--no-browser", "--allow-root", f"--port={port}"]
     command += ["--expose-app-in-browser", "--log-level=ERROR"]
     env = os.environ | {"JUPYTER_TOKEN": token, "JUPYTERLAB_SETTINGS_DIR": str(home)}
     with serving(command, port, env=env | {"JUPYTERLAB_WORKSPACES_DIR": str(home / "workspaces")}):
-        yield (
-            lambda name: (
-                f"http://127.0.0.1:{port}/lab/workspaces/w{secrets.token_hex(4)}/tree/{name}?token={token}"
-            )
-        )
+        yield (lambda name: f"http://127.0.0.1:{port}/lab/workspaces/w{secrets.token_hex(4)}/tree/{name}?token={token}")
 
 
 @contextmanager
 def presenting(lesson):
     """Start `cvlab present`, and yield its URL."""
     port, token = free_port(), secrets.token_hex(16)
-    command = [
-        sys.executable,
-        "-m",
-        "cvlab",
-        "present",
-        lesson,
-        "--no-browser",
-        f"--port={port}",
-        f"--token={token}",
-    ]
+    command = [sys.executable, "-m", "cvlab", "present", lesson, "--no-browser", f"--port={port}", f"--token={token}"]
     with serving([*command, "--Voila.log_level=ERROR"], port):
         yield f"http://127.0.0.1:{port}/?token={token}"
 

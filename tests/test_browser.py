@@ -57,9 +57,7 @@ def test_every_explorer_answers_the_keyboard_with_the_right_picture(chromium, la
             box.scroll_into_view_if_needed()
             explorer.at()
             before = box.locator(FRONT).get_attribute("src")
-            for name, control in zip(
-                explorer.controls, box.locator(".widget-slider, .widget-toggle-buttons").all()
-            ):
+            for name, control in zip(explorer.controls, box.locator(".widget-slider, .widget-toggle-buttons").all()):
                 target = control.locator(".noUi-handle, button").last
                 keys = {"End": -1, "ArrowLeft": -2} if target.get_attribute("role") else {"Space": -1}
                 for key, position in keys.items():
@@ -119,9 +117,7 @@ def test_a_fast_drag_is_steady_even_while_a_cell_runs(chromium, tmp_path, subshe
         list(map(nbformat.v4.new_code_cell, [SLOW, BUSY])),
         {"name": "python3", "display_name": "Python 3"},
     )
-    nbformat.write(
-        nbformat.v4.new_notebook(cells=cells, metadata={"kernelspec": kernel}), tmp_path / "drag.ipynb"
-    )
+    nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata={"kernelspec": kernel}), tmp_path / "drag.ipynb")
     settings = {"apputils-extension/kernels-settings": {"commsOverSubshells": subshells}}
     with browser.jupyterlab(tmp_path, settings) as url, browser.notebook(chromium, url("drag.ipynb")) as page:
         assert page.evaluate("jupyterapp.serviceManager.kernels.commsOverSubshells") == subshells
@@ -147,22 +143,14 @@ def test_a_fast_drag_is_steady_even_while_a_cell_runs(chromium, tmp_path, subshe
 @pytest.mark.parametrize("number", LESSONS)
 def test_present_fits_the_projector_and_works_offline(chromium, number):
     lesson, outside = load(number), []
-    with (
-        browser.presenting(number) as url,
-        chromium.new_page(viewport={"width": 1280, "height": 720}) as page,
-    ):
-        page.route(
-            lambda address: "//127.0.0.1:" not in address,
-            lambda route: (outside.append(route), route.abort()),
-        )
+    with browser.presenting(number) as url, chromium.new_page(viewport={"width": 1280, "height": 720}) as page:
+        page.route(lambda address: "//127.0.0.1:" not in address, lambda route: (outside.append(route), route.abort()))
         page.goto(url)
         expect(page.locator(".cvlab-readout")).to_have_count(len(lesson.explorers))
         expect(page.locator(".cvlab-reveal")).to_have_count(len(lesson.keys("poll")))
         polls = [lesson.quiz[key] for key in lesson.keys("poll")]
         text = page.locator("body").inner_text()
-        assert not [
-            words for words in ["import ", "$$", *(p.options[p.answer] for p in polls)] if words in text
-        ]
+        assert not [words for words in ["import ", "$$", *(p.options[p.answer] for p in polls)] if words in text]
         page.keyboard.press("PageDown")
         page.wait_for_function("scrollY == 720")
         for poll, box in zip(polls, page.locator(".cvlab-poll").all()):
@@ -173,9 +161,7 @@ def test_present_fits_the_projector_and_works_offline(chromium, number):
             expect(box.locator(FRONT)).not_to_have_attribute("title", explorer.at())
             box.get_by_role("button", name="Reset").click()
             expect(box.locator(FRONT)).to_have_attribute("title", explorer.at())
-        assert {slide.bounding_box()["height"] for slide in page.locator("[cell-index]:visible").all()} == {
-            720
-        }
+        assert {slide.bounding_box()["height"] for slide in page.locator("[cell-index]:visible").all()} == {720}
         assert not any(readout.evaluate(OVERFLOWS) for readout in page.locator(".cvlab-readout").all())
         assert page.evaluate("document.documentElement.scrollWidth") <= 1280 and not outside
         with pytest.raises(urllib.error.HTTPError, match="403"):

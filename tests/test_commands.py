@@ -33,12 +33,7 @@ def test_init_adds_what_is_missing_and_overwrites_nothing(tmp_path, capsys):
 
 
 def test_commands_work_in_an_ascii_locale(tmp_path):
-    env = os.environ | {
-        "LC_ALL": "C",
-        "PYTHONUTF8": "0",
-        "PYTHONCOERCECLOCALE": "0",
-        "PYTHONWARNDEFAULTENCODING": "1",
-    }
+    env = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0", "PYTHONWARNDEFAULTENCODING": "1"}
     for words in ["init", "my cöurse"], ["init", "my cöurse"], ["puzzle", "1"], ["figures", "10"]:
         command = [sys.executable, "-m", "cvlab", *words]
         done = subprocess.run(command, cwd=tmp_path, env=env, capture_output=True, check=True)
@@ -82,9 +77,7 @@ def test_puzzles_against_brute_force(points):
     made = [cvlab.puzzle(seed, points) for seed in range(50)]
     for puzzle in made:
         assert len(np.unique(puzzle.X, axis=0)) == points
-        for possible, wrong in zip(
-            verdicts(puzzle.X, puzzle.y), (puzzle.stump_wrong, puzzle.neighbour_wrong)
-        ):
+        for possible, wrong in zip(verdicts(puzzle.X, puzzle.y), (puzzle.stump_wrong, puzzle.neighbour_wrong)):
             assert possible == [{label ^ (i in wrong)} for i, label in enumerate(puzzle.y)]
     assert len({puzzle.X.tobytes() for puzzle in made}) == 50
     assert {np.sign(len(puzzle.stump_wrong) - len(puzzle.neighbour_wrong)) for puzzle in made} == {-1, 1}
@@ -94,7 +87,4 @@ def test_puzzles_against_brute_force(points):
 def test_the_puzzle_key_matches_the_puzzle(tmp_path):
     main(["puzzle", "3", "--out", str(tmp_path)])
     key = (tmp_path / "puzzle-3-10-key.txt").read_text(encoding="utf-8")
-    assert (
-        f"1-NN: {len(cvlab.puzzle(3).neighbour_wrong)} of 10 wrong" in key
-        and len(list(tmp_path.glob("*.png"))) == 2
-    )
+    assert f"1-NN: {len(cvlab.puzzle(3).neighbour_wrong)} of 10 wrong" in key and len(list(tmp_path.glob("*.png"))) == 2

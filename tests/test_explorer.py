@@ -9,6 +9,7 @@ from PIL import Image
 import cvlab
 from cvlab.display.canvas import Canvas
 from cvlab.display.explorer import Explorer
+from cvlab.display.style import legend_below
 
 from .lessons.sweep import sweep
 
@@ -16,7 +17,6 @@ from .lessons.sweep import sweep
 def figure():
     fig, ax = cvlab.panels(height=2)
     ax.plot([1, 2], [1, 2], color="black")
-    fig.set_layout_engine("none")
     return fig, ax
 
 
@@ -34,6 +34,12 @@ DRAWINGS = {
     "a fixed artist": lambda ax, i: ax.lines[0].set_linewidth(1 + i),
     "a legend": lambda ax, i: ax.legend(ax.lines, [str(i)], loc="center"),
     "an inset": lambda ax, i: ax.inset_axes([0.1 * i, 0.5, 0.2, 0.2]),
+    "a label": lambda ax, i: ax.plot([1, 2], [1, 1], "k", label=f"line {i}"),
+    "a colour": lambda ax, i: i and ax.set_facecolor("yellow"),
+    "an area beneath the data": lambda ax, i: ax.fill_between([1, 2], 1, 1.5 + i / 4, color="yellow"),
+    "named bars": lambda ax, i: ax.bar(["a", "b"], [1, 1 + i], color="grey"),
+    "a colour bar": lambda ax, i: ax.figure.colorbar(ax.imshow([[0, i], [1, 2]]), ax=ax),
+    "twin axes": lambda ax, i: ax.twinx().plot([1, 2], [0, 1000**i]),
     "a fresh start": lambda ax, i: (ax.clear(), ax.plot([0, 1], [0, 1 + i], "k")),
 }
 
@@ -45,18 +51,21 @@ def test_a_frame_is_what_plain_matplotlib_draws_whatever_came_before(name):
         made.at(i=i)
         fig, ax = figure()
         if name.startswith("a curve"):
-            ax.set_prop_cycle(color=["C1"])
+            ax.set_prop_cycle(color=["tab:orange"])
         DRAWINGS[name](ax, i)
-        difference = np.asarray(made.picture(), int) - np.asarray(Canvas(fig).picture().convert("RGB"))
+        if name == "a label":
+            legend_below(fig, {f"line {i}": ax.lines[-1]})
+        fig.canvas.draw()
+        difference = np.asarray(made.picture(), int) - np.asarray(fig.canvas.buffer_rgba())[..., :3]
         assert np.mean(abs(difference) > 40) < 2e-4
 
 
 def test_new_axes_arrive_as_one_opaque_picture_and_the_rest_as_an_overlay():
     made = explorer(lambda ax, i: str(ax.plot([1, 2], [1.5, (1.5, 1.6, 30)[i]])))
     made.at(i=1)
-    assert made.screen.front.value.startswith(b"data:image/svg+xml")
+    assert bytes(made.screen.front.value).startswith(b"data:image/svg+xml")
     made.at(i=2)
-    sent = Image.open(io.BytesIO(base64.b64decode(made.screen.front.value.split(b",")[1])))
+    sent = Image.open(io.BytesIO(base64.b64decode(bytes(made.screen.front.value).split(b",")[1])))
     assert (sent.format, sent.size) == ("JPEG", (1720, 400))
 
 
@@ -72,10 +81,7 @@ def test_a_failing_callback_shows_its_error_as_text_and_recovers():
     ("draw", "failure"),
     [
         (lambda ax, i, j: str(ax.axvline(i + 3 * j + 1 / (2 - i))), ZeroDivisionError),
-        (
-            lambda ax, i, j: str(ax.axvline(i + 3 * j + 1 / (4 - i - j))),
-            ZeroDivisionError,
-        ),  # in one corner only
+        (lambda ax, i, j: str(ax.axvline(i + 3 * j + 1 / (4 - i - j))), ZeroDivisionError),  # in one corner only
         (lambda ax, i, j: str(ax.axvline(i + 3 * j + np.sqrt(1.0 - j))), RuntimeWarning),
         (lambda ax, i, j: f"{ax.axvline(i)} {j}", AssertionError),  # j changes only the readout
     ],
@@ -96,10 +102,7 @@ def test_rebinding_a_name_leaves_an_explorer_alone():
 
 
 def test_a_range_follows_an_earlier_control_and_reset_restores_both():
-    controls = {
-        "K": cvlab.slider("K", [2, 5, 9], start=5),
-        "k": cvlab.slider("k", lambda K: range(K), start=3),
-    }
+    controls = {"K": cvlab.slider("K", [2, 5, 9], start=5), "k": cvlab.slider("k", lambda K: range(K), start=3)}
     made = explorer(lambda ax, K, k: f"{k} of {K}", **controls)
     assert made.at(K=9, k=8) == "8 of 9"
     made.controls["K"].index = 0

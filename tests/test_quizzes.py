@@ -12,9 +12,7 @@ KEY = "00.mean_squared_error"
 def test_a_poll_tells_nothing_until_pressed_and_remembers_the_first_answer():
     asked = PollWidget(cvlab.Poll("<i>Which?", {"a": "Because <b>.", "b": "Quite so."}, answer="b"))
     assert (
-        "&lt;i&gt;" in asked.heading
-        and "Because" not in asked.feedback.value
-        and "Quite" not in asked.feedback.value
+        "&lt;i&gt;" in asked.heading and "Because" not in asked.feedback.value and "Quite" not in asked.feedback.value
     )
     asked.buttons["a"].click()
     assert "✗" in asked.feedback.value and "Because &lt;b&gt;." in asked.feedback.value

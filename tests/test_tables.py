@@ -30,7 +30,7 @@ SAME = {
     "title.csv": "Price\nA survey, of 2026\n\n" + CLEAN.replace("10\n", "10\n,,\n\n"),
     "spaces.csv": CLEAN.replace(",", " , ").replace("\n", ",\n"),
     "index.csv": pd.read_csv(io.StringIO(CLEAN)).to_csv(),
-    "total.csv": CLEAN + "Total,1201,60.5\n",
+    "total.csv": CLEAN + "Total,1201,60.5\nAverage,400,20\n",
     "book.xlsx": workbook(notes=[["Read me"]], data=[["A title"], [], *([None, *row] for row in ROWS)]),
 }
 
@@ -55,7 +55,7 @@ def test_nothing_is_left_out_silently(read, capsys):
     data = read(",town,x,who,price\n0,Ulm,1,07,a\n1,Ely,,07,b\n2,Ulm,3,7,a\n", group="who", missing="drop")
     assert (data.X.tolist(), data.y.tolist(), data.groups.tolist()) == ([[1], [3]], ["a", "a"], ["07", "7"])
     index, text, gaps = capsys.readouterr().out.splitlines()
-    assert "row index" in index and "'town'" in text and "1 of 3 rows" in gaps and "row 3, in 'x'" in gaps
+    assert "row index" in index and "'town'" in text and "1 of 3 rows" in gaps and "row 3 (1 × blank in 'x')" in gaps
 
 
 def test_a_listed_text_column_becomes_indicators(read):
@@ -72,12 +72,13 @@ def test_a_listed_text_column_becomes_indicators(read):
         (CLEAN.replace("2.25", "1e999"), "row 3, column 'größe'"),
         (CLEAN.replace("2.25", "2,25"), "row 3 has 4 cells"),
         (CLEAN.replace("2.25", '"2.25'), "quote"),
-        (CLEAN.replace("2.25", "NA"), "missing values: row 3, in 'größe'"),
+        (CLEAN.replace("2.25", "NA"), "missing values: row 3 .1 × 'NA' in 'größe'"),
         (CLEAN.replace("Price", "Cost"), "no column ' PRICE'. Its header seems to be .*größe"),
         (CLEAN.replace("cost $", "größe"), "2 columns called 'größe'"),
         ("x;price\n1,234;1\n2,000;2\n", "'1,234', which could be 1234 or 1.234"),
         ("x,price\n1,yes\n2,Yes\n3,yes\n", "row 3, column 'price': 'Yes' is spelt 'yes' elsewhere"),
         ("town,price\nUlm,1\n", "no numeric feature"),
+        ("x,price\n" + "".join(f"{i},${i % 12}\n" for i in range(99)), "take off their units"),
         ("", "has no data"),
         (workbook(), "not a text file"),
     ],
@@ -85,6 +86,12 @@ def test_a_listed_text_column_becomes_indicators(read):
 def test_trouble_is_named(read, content, message):
     with pytest.raises(ValueError, match=message):
         read(content)
+
+
+def test_labels_and_codes_that_look_like_something_else(read):
+    data = read(",StudentID,NO,price\n0,71,5,price\n1,72,6,-\n")
+    assert (data.feature_names, data.y.tolist()) == (["NO"], ["price", "-"])
+    assert read("x,price\n1,1.1\n2,1.10\n3,5+\n", as_text="price").y.tolist() == ["1.1", "1.10", "5+"]
 
 
 def test_an_ambiguity_can_be_settled(read):
@@ -96,8 +103,7 @@ def test_an_ambiguity_can_be_settled(read):
 
 
 @pytest.mark.parametrize(
-    ("limit", "name"),
-    [("MOST_BYTES", "total.csv"), ("MOST_CELLS", "total.csv"), ("MOST_UNPACKED", "book.xlsx")],
+    ("limit", "name"), [("MOST_BYTES", "total.csv"), ("MOST_CELLS", "total.csv"), ("MOST_UNPACKED", "book.xlsx")]
 )
 def test_limits(read, monkeypatch, limit, name):
     monkeypatch.setattr(sheets, limit, 10)

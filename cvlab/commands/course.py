@@ -47,9 +47,7 @@ def read(path: Path) -> dict[str, Any]:
 
 def _same_text(own: Path, shipped: Path) -> bool:
     try:
-        mine, theirs = (
-            [cell["source"] for cell in read(path)["cells"] if cell["source"]] for path in (own, shipped)
-        )
+        mine, theirs = ([cell["source"] for cell in read(path)["cells"] if cell["source"]] for path in (own, shipped))
     except (ValueError, OSError):
         return False
     return mine == theirs

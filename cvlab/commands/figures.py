@@ -36,10 +36,8 @@ def _animate(explorer: Explorer, file: Path) -> None:
         pen.text((282, 17), control.description, "black", font, anchor="rm")
         pen.text((618, 17), control.value, "black", font, anchor="lm")
     explorer.at()
-    sample = Image.fromarray(np.vstack(frames[:: max(1, len(frames) // 4)]))
-    palette = sample.quantize(
-        96, Image.Quantize.MAXCOVERAGE
-    )  # one for all frames, so that only changes are stored
+    sample = Image.fromarray(np.vstack([np.asarray(frame) for frame in frames[:: max(1, len(frames) // 4)]]))
+    palette = sample.quantize(96, Image.Quantize.MAXCOVERAGE)  # one for all frames, so that only changes are stored
     first, *rest = [frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames]
     first.save(file, save_all=True, append_images=rest, duration=min(900, 6000 // len(frames)), loop=0)
 
@@ -65,9 +63,7 @@ def _index(folder: Path) -> str:
 def export(notebooks: list[Path], folder: Path) -> None:
     index = folder / "README.md"
     if index.exists() and b"`cvlab figures` writes this folder" not in index.read_bytes()[:100]:
-        raise ValueError(
-            f"{index} is not an index of figures, and would be overwritten. Choose another --out."
-        )
+        raise ValueError(f"{index} is not an index of figures, and would be overwritten. Choose another --out.")
     folder.mkdir(parents=True, exist_ok=True)
     for path in notebooks:
         for number, (name, explorer, cell, heading) in enumerate(runner.explorers(path, {}), 1):

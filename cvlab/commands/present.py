@@ -12,9 +12,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from . import course, runner
 
 # Voilà's page asks a CDN for icons that we do not use. On a poor network that would hold up the whole page.
-OFFLINE = {
-    "headers": {"Content-Security-Policy": "frame-ancestors 'self'; style-src 'self' 'unsafe-inline' blob:"}
-}
+OFFLINE = {"headers": {"Content-Security-Policy": "frame-ancestors 'self'; style-src 'self' 'unsafe-inline' blob:"}}
 
 
 def _html(markup: str) -> str:
@@ -31,9 +29,7 @@ def slides(path: Path) -> Any:
         if heading.startswith(("Exercises", "In scikit-learn", "Recap")) or "exercise" in runner.tags(cell):
             continue
         if cell["cell_type"] == "code":
-            title = (
-                "" if source.startswith("%%") else _html(f'<h2 class="cvlab-heading">{escape(heading)}</h2>')
-            )
+            title = "" if source.startswith("%%") else _html(f'<h2 class="cvlab-heading">{escape(heading)}</h2>')
             cells.append(new_code_cell(title + source))
             continue
         if source.startswith("# "):  # the title, with the lesson's opening question

@@ -32,13 +32,7 @@ def histogram(ax: Axes, values: ArrayLike, edges: ArrayLike, role: str, label: s
     counts = np.histogram(np.clip(values, bins[0], bins[-1]), bins)[0]
     heights = 100 * counts / counts.sum()
     outline = Path(np.column_stack([np.repeat(bins, 2), np.pad(np.repeat(heights, 2), 1)]))
-    style = {
-        "fc": (colour(role), 0.25),
-        "ec": colour(role),
-        "ls": line(role)["ls"],
-        "lw": 1.4,
-        "label": label,
-    }
+    style = {"fc": (colour(role), 0.25), "ec": colour(role), "ls": line(role)["ls"], "lw": 1.4, "label": label}
     ax.add_artist(PathPatch(outline, **style))
     ax.update_datalim(outline.vertices)
     if ax.get_autoscalex_on() or ax.get_autoscaley_on():
@@ -53,9 +47,7 @@ def draw_splits(ax: Axes, splits: Iterable[Sequence[Array]], current: int | None
     """
     strips = list(splits)
     height = 1 / len(strips)
-    member = np.zeros(
-        (3, len(strips), 3 + max(rows.max(initial=0) for split in strips for rows in split)), dtype=bool
-    )
+    member = np.zeros((3, len(strips), 3 + max(rows.max(initial=0) for split in strips for rows in split)), dtype=bool)
     for k, split in enumerate(strips):
         for part, rows in enumerate(split):
             member[part, k, rows + 1] = True
@@ -68,13 +60,7 @@ def draw_splits(ax: Axes, splits: Iterable[Sequence[Array]], current: int | None
                 patch.set(hatch="////", edgecolor="white", linewidth=0)
     if current is not None:
         top, end = 1 - current * height, member.shape[2] - 2
-        ax.plot(
-            [0, end, end, 0, 0],
-            [top, top, top - height, top - height, top],
-            color="black",
-            lw=1.4,
-            clip_on=False,
-        )
+        ax.plot([0, end, end, 0, 0], [top, top, top - height, top - height, top], color="black", lw=1.4, clip_on=False)
 
 
 def log_axis(ax: Axes, which: str = "x", ticks: Sequence[float] | None = None) -> None:
@@ -103,9 +89,7 @@ def sticks(ax: Axes, x: ArrayLike, start: ArrayLike, end: ArrayLike, role: str) 
 def bundle(ax: Axes, x: Any, y: Any, **style: Any) -> None:
     """`ax.plot(x, y)` for many columns, as one artist with one entry in the legend."""
     xs, ys = np.broadcast_arrays(np.transpose(x), np.transpose(y))
-    ax.plot(
-        *(np.column_stack([values, np.full(len(values), np.nan)]).ravel() for values in (xs, ys)), **style
-    )
+    ax.plot(*(np.column_stack([values, np.full(len(values), np.nan)]).ravel() for values in (xs, ys)), **style)
 
 
 def draw_valley(ax: Axes, A: Array, best: Array) -> None:
@@ -115,7 +99,7 @@ def draw_valley(ax: Axes, A: Array, best: Array) -> None:
     ellipse = directions / np.sqrt(curvatures) @ [circle.real, circle.imag]
     rings = best[:, None, None] + ellipse[..., None] * np.linalg.norm(A @ best) * np.arange(1, 9) / 6
     bundle(ax, *rings, **line("context", "contours of J", lw=0.8))
-    ax.plot(*best, **dots("truth", "minimum", ms=13, zorder=3))
+    ax.plot(*best, **dots("truth", "minimum", ms=13))
 
 
 def draw_predictions(ax: Axes, actual: Array, predicted: Array, name: str, *, labels: bool) -> None:

@@ -17,8 +17,13 @@ class _Slider(widgets.SelectionSlider):
     index = Int(0).tag(sync=True, echo_update=False)  # the echo is one more message ahead of the picture
 
 
-def _text(value: Any) -> str:
-    return f"{value:.4g}" if isinstance(value, float) else str(value)
+def _texts(values: Any) -> list[str]:
+    """Four digits, or as many as it takes to tell the values apart."""
+    for digits in range(4, 18):
+        texts = [f"{value:.{digits}g}" if isinstance(value, float) else str(value) for value in values]
+        if len(set(texts)) == len(texts):
+            break
+    return texts
 
 
 @dataclass(frozen=True)
@@ -37,10 +42,10 @@ class Control:
             raise ValueError(f"{self.label!r} has {len(values)} positions. Give it 1 to {MOST_POSITIONS}.")
         if isinstance(values, Mapping):
             return [(str(text), value) for text, value in values.items()]
-        return [(_text(value), value) for value in values]
+        return list(zip(_texts(values), values))
 
     def widget(self, options: list[tuple[str, Any]]) -> Any:
-        texts = [text for text, _ in options]
+        texts = tuple(text for text, _ in options)
         index = 0 if self.start is None else position(self.label, options, self.start)
         if self.buttons:
             made = widgets.ToggleButtons(options=texts, index=index, style={"button_width": "auto"})
@@ -75,9 +80,7 @@ def slider(label: str, values: Iterable[Any] | Callable[..., Any], *, start: Any
     return Control(label, _kept(values), start)
 
 
-def log_slider(
-    label: str, low: float, high: float, *, start: float | None = None, per_decade: int = 10
-) -> Control:
+def log_slider(label: str, low: float, high: float, *, start: float | None = None, per_decade: int = 10) -> Control:
     """A slider whose steps are equal ratios. It starts in the middle unless told otherwise."""
     if not 0 < low < high < np.inf:
         raise ValueError(f"{label!r} runs from {low} to {high}. A log slider needs 0 < low < high.")

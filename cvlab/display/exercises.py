@@ -1,6 +1,7 @@
 """Check a student's answer, and name the mistake when it is a known one."""
 
 import copy
+import reprlib
 import traceback
 from dataclasses import dataclass
 from numbers import Number
@@ -31,9 +32,7 @@ def _outputs(exercise: Exercise, answer: Any) -> list[Any]:
 
 def _essences(exercise: Exercise, outputs: list[Any]) -> list[Any]:
     cases = exercise.cases or [()]
-    return [
-        np.squeeze(np.asarray(exercise.essence(out, *case), dtype=float)) for out, case in zip(outputs, cases)
-    ]
+    return [np.squeeze(np.asarray(exercise.essence(out, *case), dtype=float)) for out, case in zip(outputs, cases)]
 
 
 def _matches(exercise: Exercise, got: list[Any], answer: Any) -> list[bool]:
@@ -52,9 +51,7 @@ def check(key: str, answer: Any) -> Verdict:
     if exercise.cases is None and not isinstance(answer, Number | np.ndarray):
         return Verdict(False, f"This exercise wants a number, but got {answer!r:.60}.")
     if exercise.cases is not None and not callable(answer):
-        return Verdict(
-            False, "This exercise wants the function itself. Pass its name, with no brackets after it."
-        )
+        return Verdict(False, "This exercise wants the function itself. Pass its name, with no brackets after it.")
     try:
         outputs = _outputs(exercise, answer)
     except Exception as error:
@@ -68,29 +65,27 @@ def check(key: str, answer: Any) -> Verdict:
     try:
         got = _essences(exercise, outputs)
     except (TypeError, ValueError, IndexError):
-        return Verdict(False, f"The exercise asks for another kind of result than {outputs[0]!r:.80}.")
+        return Verdict(
+            False,
+            f"Your function gave this {type(outputs[0]).__name__}: {reprlib.repr(outputs[0])}. "
+            "The exercise asks for another kind of result.",
+        )
     return _judge(exercise, got)
 
 
 def _judge(exercise: Exercise, got: list[Any]) -> Verdict:
     passed = _matches(exercise, got, exercise.right)
     if all(passed):
-        return Verdict(
-            True, "Correct." if exercise.cases is None else f"Correct on all {len(passed)} test cases."
-        )
+        return Verdict(True, "Correct." if exercise.cases is None else f"Correct on all {len(passed)} test cases.")
     for hint, mistake in exercise.mistakes.items():
         if all(_matches(exercise, got, mistake)):
             return Verdict(False, f"Not yet. {hint}")
     if exercise.cases is None:
-        return Verdict(
-            False, "Not yet, and it is none of the usual slips. Work it through one step at a time."
-        )
+        return Verdict(False, "Not yet, and it is none of the usual slips. Work it through one step at a time.")
     first = passed.index(False)
     shape = _essences(exercise, _outputs(exercise, exercise.right))[first].shape
     if got[first].shape != shape:
-        wanted, given = (
-            f"an array of shape {s}" if s else "a single number" for s in (shape, got[first].shape)
-        )
+        wanted, given = (f"an array of shape {s}" if s else "a single number" for s in (shape, got[first].shape))
         return Verdict(False, f"Not yet. A test case calls for {wanted}, but your function gave {given}.")
     return Verdict(
         False,

@@ -18,9 +18,7 @@ from .style import DPI
 
 def _publish(picture: Image, description: str, live: Any = None, caption: Any = None) -> None:
     size = {"width": round(picture.width * 100 / DPI), "alt": description}
-    page.publish(
-        live, {"image/png": b64encode(png(picture)).decode(), "text/plain": description}, {"image/png": size}
-    )
+    page.publish(live, {"image/png": b64encode(png(picture)).decode(), "text/plain": description}, {"image/png": size})
     page.publish(caption, {"text/html": page.paragraph(description, "max-width:860px"), "text/plain": ""})
 
 
@@ -35,11 +33,9 @@ class Explorer:
     def __init__(self, fig: Figure, draw: Callable[..., str | None], controls: dict[str, Control]) -> None:
         for name, control in controls.items():
             if not isinstance(control, Control):
-                raise TypeError(
-                    f"{name} is {control!r:.40}. Use cvlab.slider, cvlab.log_slider or cvlab.choice."
-                )
-        self._lock, self._draw, self._specs = kernel.drawing_lock(), kernel.frozen(draw), controls
-        self._canvas = Canvas(fig)
+                raise TypeError(f"{name} is {control!r:.40}. Use cvlab.slider, cvlab.log_slider or cvlab.choice.")
+        self._lock, self._draw, self._specs = kernel.drawing_lock(), draw, controls
+        self._canvas, self._as_defined = Canvas(fig), kernel.snapshot(draw)
         self.controls: dict[str, Any] = {}
         self.values: dict[str, Any] = {}
         self._options: dict[str, list[tuple[str, Any]]] = {}
@@ -72,9 +68,7 @@ class Explorer:
     def at(self, **values: Any) -> str:
         """Put the named controls at these values, and the rest where they started. Returns the readout."""
         if unknown := values.keys() - self.controls.keys():
-            raise ValueError(
-                f"There is no control {unknown.pop()!r}. Choose from {', '.join(self.controls)}."
-            )
+            raise ValueError(f"There is no control {unknown.pop()!r}. Choose from {', '.join(self.controls)}.")
 
         def find(name: str, options: list[tuple[str, Any]]) -> int:
             return position(name, options, values[name]) if name in values else self._start[name]
@@ -82,20 +76,17 @@ class Explorer:
         return self._update(find, self._start)
 
     def _update(self, find: Callable[[str, list[tuple[str, Any]]], int], names: dict[str, int]) -> str:
-        with self._lock:
+        with self._lock, self._as_defined():
             self._moving = True
             try:
                 for name, widget in self.controls.items():
                     index, spec = widget.index, self._specs[name]
-                    if (
-                        callable(spec.values)
-                        and (options := spec.options(self.values)) != self._options[name]
-                    ):
-                        self._options[name], widget.options = options, [text for text, _ in options]
-                    options = self._options[name]
-                    widget.index = index = min(
-                        find(name, options) if name in names else index, len(options) - 1
-                    )
+                    options = spec.options(self.values) if callable(spec.values) else self._options[name]
+                    self._options[name], texts = options, tuple(text for text, _ in options)
+                    if texts != widget.options:
+                        widget.options = texts
+                    index = find(name, options) if name in names else index
+                    widget.index = index = min(index, len(options) - 1)
                     self.values[name] = options[index][1]
             finally:
                 self._moving = False
@@ -113,15 +104,13 @@ class Explorer:
             try:
                 self.move(positions)
             except Exception as error:
-                self.readout = (
-                    f"This setting failed with {traceback.format_exception_only(error)[-1].strip()}"
-                )
+                self.readout = f"This setting failed with {traceback.format_exception_only(error)[-1].strip()}"
                 self.screen.show(self._canvas, self.readout)
                 self.caption.value = page.callout(self.readout, right=False)
 
     def picture(self) -> Image:
         """The present frame, in pixels."""
-        with self._lock, self._canvas.frame():
+        with self._lock, self._as_defined(), self._canvas.frame():
             self._draw(*self._canvas.axes, **self.values)
             return self._canvas.picture().convert("RGB")
 

@@ -1,16 +1,17 @@
 """Keep widgets well behaved in a live kernel, where cells are re-run, names rebound and threads overlap."""
 
+import re
 import threading
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import cache
-from types import CodeType, FunctionType
 from typing import Any
 
 from IPython.core.getipython import get_ipython
 from ipywidgets import Widget
 from threadpoolctl import ThreadpoolController
 
+_GONE = object()
 _turn = threading.RLock()
 _made_by: dict[str, tuple[str, list[Callable[[], None]]]] = {}
 
@@ -79,38 +80,28 @@ def close_on_rerun(close: Callable[[], None]) -> None:
 def close_all(*widgets: Any) -> None:
     for widget in widgets:
         if isinstance(widget, Widget):
-            close_all(
-                *getattr(widget, "children", ()),
-                getattr(widget, "layout", None),
-                getattr(widget, "style", None),
-            )
+            close_all(*getattr(widget, "children", ()), getattr(widget, "layout", None), getattr(widget, "style", None))
             unannounced().discard(getattr(widget.comm, "comm_id", None))
             widget.close()
 
 
-def _names(code: CodeType) -> set[str]:
-    return set(code.co_names).union(
-        *(_names(inner) for inner in code.co_consts if isinstance(inner, CodeType))
-    )
-
-
-def frozen(function: Callable[..., Any]) -> Callable[..., Any]:
-    """A copy that keeps today's meaning of every global name, also in the notebook functions that it calls.
+def snapshot(function: Callable[..., Any]) -> Callable[[], AbstractContextManager[None]]:
+    """Returns a block within which the notebook's names mean what they mean now.
 
     Without it, a later cell that rebinds `X` would put other data on an earlier explorer's axes.
     """
     live = getattr(function, "__globals__", {})
-    kept = {name: live[name] for name in ("__builtins__", "__name__") if name in live}
+    then = {name: value for name, value in live.items() if not re.fullmatch(r"_+|_i*\d*|_exit_code", name)}
 
-    def keep(value: Any) -> Any:
-        if not isinstance(value, FunctionType) or value.__globals__ is not live:
-            return value
-        for name in _names(value.__code__) & live.keys():
-            if name not in kept:
-                kept[name] = None  # so that recursion ends
-                kept[name] = keep(live[name])
-        copy = FunctionType(value.__code__, kept, value.__name__, value.__defaults__, value.__closure__)
-        copy.__kwdefaults__ = value.__kwdefaults__
-        return copy
+    @contextmanager
+    def as_it_was() -> Iterator[None]:
+        now = {name: live.get(name, _GONE) for name, value in then.items() if live.get(name, _GONE) is not value}
+        live.update(then)
+        try:
+            yield
+        finally:
+            live.update(now)
+            for name in (name for name, value in now.items() if value is _GONE):
+                del live[name]
 
-    return keep(function)
+    return as_it_was

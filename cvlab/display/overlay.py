@@ -48,9 +48,7 @@ class _Renderer(RendererSVG):
         self.marker_count += 1
         name = f"dots{self.marker_count}"
         self.writer.start("svg", box, viewBox=" ".join(box.values()))
-        self.writer.start(
-            "marker", id=name, refX="50", refY="50", overflow="visible", markerUnits="userSpaceOnUse"
-        )
+        self.writer.start("marker", id=name, refX="50", refY="50", overflow="visible", markerUnits="userSpaceOnUse")
         self.draw_path(free, marker_path, marker_trans + Affine2D().translate(50, self.height - 50), rgbFace)
         self.writer.end("marker")
         corners = ("%.1f,%.1f " * len(points)) % tuple(points.ravel().tolist())

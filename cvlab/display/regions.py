@@ -30,8 +30,7 @@ def draw_labelled(ax: Axes, X: Array, y: Array) -> None:
         ax.plot(*X[y == label].T, **dots(role, name, ms=8 + 2 * label, zorder=3))
     # As outlines in one patch: ten Text artists would take longer to draw than all the rest.
     letters = [
-        Path(_glyph(name).vertices + point + 0.2, _glyph(name).codes)
-        for name, point in zip(ascii_uppercase, X)
+        Path(_glyph(name).vertices + point + 0.27, _glyph(name).codes) for name, point in zip(ascii_uppercase, X)
     ]
     ax.add_artist(PathPatch(Path.make_compound_path(*letters), fc="black", ec="none", zorder=4))
 
@@ -39,9 +38,7 @@ def draw_labelled(ax: Axes, X: Array, y: Array) -> None:
 def describe_points(X: Array, y: Array) -> str:
     """The picture that `draw_labelled` makes, in words."""
     places = np.array([f"{letter} ({u:g}, {v:g})" for letter, (u, v) in zip(ascii_uppercase, X)])
-    return " ".join(
-        f"{name.title()}: {', '.join(places[y == k])}." for k, name in enumerate(CLASSES.values())
-    )
+    return " ".join(f"{name.title()}: {', '.join(places[y == k])}." for k, name in enumerate(CLASSES.values()))
 
 
 def _clip(polygon: Polygon, a: float, b: float, c: float) -> Polygon:
@@ -79,14 +76,10 @@ def draw_regions(ax: Axes, model: Any, X: Array) -> None:
         predictions = model.predict(np.reshape(grid, (2, -1)).T).reshape(150, 150)
         ax.contourf(*grid, predictions, [-1, 0.5, 2], colors=list(map(colour, CLASSES)), alpha=0.16)
         return
-    cells = [
-        cell for cell in _cells(model, X, [(left, low), (right, low), (right, high), (left, high)]) if cell
-    ]
+    cells = [cell for cell in _cells(model, X, [(left, low), (right, low), (right, high), (left, high)]) if cell]
     predictions = model.predict([np.mean(cell, axis=0) for cell in cells])
     for label, role in enumerate(CLASSES):
-        paths = [
-            Path([*cell, cell[0]], closed=True) for cell, side in zip(cells, predictions) if side == label
-        ]
+        paths = [Path([*cell, cell[0]], closed=True) for cell, side in zip(cells, predictions) if side == label]
         if paths:
             ax.add_artist(PathPatch(Path.make_compound_path(*paths), fc=colour(role), ec="none", alpha=0.16))
 
@@ -94,7 +87,5 @@ def draw_regions(ax: Axes, model: Any, X: Array) -> None:
 def board(ax: Axes, side: int = 7, title: str = "") -> None:
     """Squared paper for a puzzle."""
     ticks, limits = range(1, side + 1), (0.3, side + 0.7)
-    ax.set(
-        xlim=limits, ylim=limits, xticks=ticks, yticks=ticks, xlabel="x₁", ylabel="x₂", aspect=1, title=title
-    )
+    ax.set(xlim=limits, ylim=limits, xticks=ticks, yticks=ticks, xlabel="x₁", ylabel="x₂", aspect=1, title=title)
     ax.grid(color="#E4E4E4")

@@ -48,22 +48,17 @@ class Screen:
     so the back one is replaced out of sight and a curve is never seen on the wrong axes."""
 
     def __init__(self) -> None:
-        self.back, self.front = (
-            _Layer(format="url", tooltip="The fixed part of the picture"),
-            _Layer(format="url"),
-        )
+        self.back, self.front = (_Layer(format="url", tooltip="The fixed part of the picture"), _Layer(format="url"))
         self.widget = widgets.Box([self.back, self.front]).add_class("cvlab-picture")
         self.whole: Image.Image | None = None  # the frame's pixels, if it was sent as pixels
         self._background: Image.Image | None = None
 
     def show(self, canvas: Canvas, description: str) -> None:
-        background, added = canvas.background(), canvas.added()
+        background, added = layers = canvas.layers()
         light = background is self._background and all(map(overlay.is_light, added))
-        self.whole = None if light else canvas.picture()
+        self.whole = None if light else canvas.picture(layers)
         with self.front.hold_sync():
-            self.front.value = (
-                _jpeg(self.whole) if self.whole else _url("svg+xml", overlay.svg(canvas.fig, added))
-            )
+            self.front.value = _jpeg(self.whole) if self.whole else _url("svg+xml", overlay.svg(canvas.fig, added))
             self.front.tooltip = description
         if background is not self._background:
             self.back.value, self._background = _jpeg(background), background

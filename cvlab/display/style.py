@@ -1,10 +1,13 @@
 """One look for the whole course: the figure, and one colour, line and marker for each role."""
 
 from collections.abc import Sequence
+from itertools import accumulate
+from math import ceil
 from typing import Any
 
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from matplotlib.legend import Legend
 
 WIDTH = 8.6  # inches, shown at 100 CSS pixels each: the notebook's width in a 1280-pixel window
 DPI = 200  # two pixels to a CSS pixel, for high-density screens
@@ -24,9 +27,7 @@ ROLES: dict[str, tuple[str, Any, str]] = {
 }
 
 
-def panels(
-    count: int = 1, *, height: float = 3.4, widths: Sequence[float] | None = None
-) -> tuple[Figure, Any]:
+def panels(count: int = 1, *, height: float = 3.4, widths: Sequence[float] | None = None) -> tuple[Figure, Any]:
     """A figure and its axes, side by side, as from `plt.subplots` but unknown to pyplot."""
     fig = Figure(figsize=(WIDTH, height), dpi=DPI, layout="constrained", facecolor="white")
     FigureCanvasAgg(fig)
@@ -35,6 +36,15 @@ def panels(
         ax.spines[["top", "right"]].set_visible(False)
         ax.spines[["left", "bottom"]].set_color("#777777")
     return fig, axes
+
+
+def legend_below(fig: Figure, entries: dict[str, Any]) -> Legend:
+    """Under the panels, where it covers no data, in as few rows as will fit."""
+    widths = accumulate(sorted((len(label) + 8 for label in entries), reverse=True))  # in characters
+    rows = ceil(len(entries) / max(1, sum(width <= 14.5 * fig.get_figwidth() for width in widths)))
+    spacing = {"columnspacing": 1.4, "handlelength": 2.4, "handletextpad": 0.5, "borderpad": 0.35}
+    columns = ceil(len(entries) / rows)
+    return fig.legend(entries.values(), entries, loc="outside lower center", ncols=columns, frameon=False, **spacing)
 
 
 def _role(role: str) -> tuple[str, Any, str]:
@@ -50,12 +60,7 @@ def colour(role: str) -> str:
 def line(role: str, label: str | None = None, **changes: Any) -> dict[str, Any]:
     """Keywords for a curve: `ax.plot(x, y, **line("training", "training error"))`."""
     color, dashes, _ = _role(role)
-    return {
-        "color": color,
-        "ls": dashes,
-        "lw": 1.1 if role in ("slider", "context") else 2,
-        "label": label,
-    } | changes
+    return {"color": color, "ls": dashes, "lw": 1.1 if role in ("slider", "context") else 2, "label": label} | changes
 
 
 def dots(role: str, label: str | None = None, **changes: Any) -> dict[str, Any]:

@@ -21,9 +21,7 @@ class Poll:
 
     def __post_init__(self) -> None:
         if self.answer not in self.options:
-            raise ValueError(
-                f"The answer {self.answer!r} is not an option. Choose from {list(self.options)}."
-            )
+            raise ValueError(f"The answer {self.answer!r} is not an option. Choose from {list(self.options)}.")
 
 
 @dataclass(frozen=True)
@@ -48,7 +46,5 @@ def find(key: str, kind: type[T]) -> T:
     except ModuleNotFoundError:
         found = None
     if not isinstance(found, kind):
-        raise ValueError(
-            f"The course has no {kind.__name__.lower()} {key!r}. Keep the key that the lesson gave."
-        )
+        raise ValueError(f"The course has no {kind.__name__.lower()} {key!r}. Keep the key that the lesson gave.")
     return found

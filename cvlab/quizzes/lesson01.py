@@ -27,10 +27,7 @@ same_degree = Poll(
 )
 
 zero_one_error = Exercise(
-    cases=[
-        (np.array([0, 5, 1, 1, 0]), np.array([0, 0, 1, 2, 0])),
-        (np.array([3, 1, 1]), np.array([1, 1, 1])),
-    ],
+    cases=[(np.array([0, 5, 1, 1, 0]), np.array([0, 0, 1, 2, 0])), (np.array([3, 1, 1]), np.array([1, 1, 1]))],
     right=lambda y, guess: 1 - np.mean(y == guess),
     mistakes={
         "This looks like the accuracy, which is high when the error is low.": lambda y, g: np.mean(y == g),
@@ -54,9 +51,7 @@ holdout_mse = Exercise(
         "It looks as if the fit used every row, held-out ones too.": (
             lambda x, y, t, v, d: _mse(x, y, np.r_[t, v], v, d)
         ),
-        "It looks as if the model was fitted to the validation rows.": lambda x, y, t, v, d: _mse(
-            x, y, v, v, d
-        ),
+        "It looks as if the model was fitted to the validation rows.": lambda x, y, t, v, d: _mse(x, y, v, v, d),
         "This looks like the root of the MSE.": lambda *case: _mse(*case) ** 0.5,
     },
 )

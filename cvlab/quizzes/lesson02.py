@@ -62,7 +62,7 @@ cv_error = Exercise(
 )
 
 
-def _weighted(A: Array, y: Array, power: int, average: bool = False) -> float:
+def _weighted(A: Array, y: Array, power: int, average: bool = False) -> np.floating:
     H = A @ np.linalg.pinv(A)
     return np.mean((y - H @ y) ** 2 / (1 - (H.diagonal().mean() if average else H.diagonal())) ** power)
 
@@ -71,12 +71,8 @@ loo_error = Exercise(
     cases=[(_rng.normal(size=(n, p)), _rng.normal(size=n)) for n, p in [(9, 2), (25, 4)]],
     right=lambda A, y: cross_validate(LeastSquares(intercept=False), A, y, leave_one_out(len(y))).error,
     mistakes={
-        "This looks like the training error. Where do the leverages come in?": lambda A, y: _weighted(
-            A, y, 0
-        ),
+        "This looks like the training error. Where do the leverages come in?": lambda A, y: _weighted(A, y, 0),
         "It looks as if only the numerator is squared.": lambda A, y: _weighted(A, y, 1),
-        "It looks as if every row gets the average leverage, not its own.": lambda A, y: _weighted(
-            A, y, 2, True
-        ),
+        "It looks as if every row gets the average leverage, not its own.": lambda A, y: _weighted(A, y, 2, True),
     },
 )

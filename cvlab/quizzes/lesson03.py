@@ -41,23 +41,18 @@ cv_bias = Exercise(
     cases=[(60, 3, 5), (100, 5, 10), (200, 4, 2)],
     right=lambda n, K, p: _excess(n - n / K, p) - _excess(n, p),
     mistakes={
-        "The sign looks reversed. Is CV too high or too low?": lambda n, K, p: (
-            _excess(n, p) - _excess(n - n / K, p)
-        ),
-        "It looks as if the model trains on one fold only.": lambda n, K, p: (
-            _excess(n / K, p) - _excess(n, p)
-        ),
-        "This compares with the noise alone, not with the error at n rows.": lambda n, K, p: _excess(
-            n - n / K, p
-        ),
+        "The sign looks reversed. Is CV too high or too low?": lambda n, K, p: _excess(n, p) - _excess(n - n / K, p),
+        "It looks as if the model trains on one fold only.": lambda n, K, p: _excess(n / K, p) - _excess(n, p),
+        "This compares with the noise alone, not with the error at n rows.": lambda n, K, p: _excess(n - n / K, p),
         "It looks as if p is left at its default.": lambda n, K, p: _excess(n - n / K, 5) - _excess(n, 5),
+        "This is the bias as a fraction of the test error. The exercise asks for the difference.": (
+            lambda n, K, p: (1 + _excess(n - n / K, p)) / (1 + _excess(n, p)) - 1
+        ),
     },
 )
 
 rms_miss = Exercise(
-    cases=[
-        (np.random.default_rng(K).exponential(size=(30, K)), target) for K, target in [(2, 0.7), (5, 1.4)]
-    ],
+    cases=[(np.random.default_rng(K).exponential(size=(30, K)), target) for K, target in [(2, 0.7), (5, 1.4)]],
     right=lambda e, t: np.hypot(e.mean() - t, e.mean(axis=1).std()),
     mistakes={
         "This measures single folds, not the CV estimate.": lambda e, t: np.hypot(e.mean() - t, e.std()),

@@ -45,13 +45,9 @@ ridge_predict = Exercise(
     right=lambda X, y, lam, new: Ridge(lam).fit(X, y).predict(new),
     mistakes={
         "This looks like penalising the intercept along with the slopes.": lambda X, y, lam, new: (
-            Ridge(lam, intercept=False)
-            .fit(np.insert(X, 0, 1, axis=1), y)
-            .predict(np.insert(new, 0, 1, axis=1))
+            Ridge(lam, intercept=False).fit(np.insert(X, 0, 1, axis=1), y).predict(np.insert(new, 0, 1, axis=1))
         ),
-        "This fit has no intercept.": lambda X, y, lam, new: (
-            Ridge(lam, intercept=False).fit(X, y).predict(new)
-        ),
+        "This fit has no intercept.": lambda X, y, lam, new: Ridge(lam, intercept=False).fit(X, y).predict(new),
         "It looks as if the new rows are not centred as the training rows were.": (
             lambda X, y, lam, new: y.mean() + new @ Ridge(lam).fit(X, y).coef_
         ),
@@ -69,21 +65,14 @@ def _curve(lambdas: Array, errors: Array, simpler: str = "larger", widen: float 
 
 _logs = _rng.permutation(np.linspace(-3, 3, 121))
 one_se_lambda = Exercise(
-    cases=[
-        (10**_logs, 9 + (_logs[:, None] - shift) ** 2 + _rng.normal(size=K))
-        for shift, K in [(0, 4), (-1, 10)]
-    ],
+    cases=[(10**_logs, 9 + (_logs[:, None] - shift) ** 2 + _rng.normal(size=K)) for shift, K in [(0, 4), (-1, 10)]],
     right=lambda *case: _curve(*case).one_se,
     mistakes={
         "This is the λ at the minimum itself.": lambda *case: _curve(*case).best,
-        "This goes the wrong way. Which λ gives the simpler model?": lambda lam, e: (
-            _curve(lam, e, "smaller").one_se
-        ),
+        "This goes the wrong way. Which λ gives the simpler model?": lambda lam, e: _curve(lam, e, "smaller").one_se,
         "This looks like the folds' standard deviation, not the standard error.": (
             lambda lam, e: _curve(lam, e, widen=e.shape[1] ** 0.5).one_se
         ),
-        "It looks as if ddof=1 is missing.": lambda lam, e: (
-            _curve(lam, e, widen=(1 - 1 / e.shape[1]) ** 0.5).one_se
-        ),
+        "It looks as if ddof=1 is missing.": lambda lam, e: _curve(lam, e, widen=(1 - 1 / e.shape[1]) ** 0.5).one_se,
     },
 )

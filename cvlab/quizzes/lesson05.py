@@ -19,7 +19,9 @@ bigger_steps = Poll(
     {
         "It converges ever faster": "Only up to a point. A long step can land higher up the opposite wall.",
         "It gets faster, then slower, then diverges": "Past a sharp threshold each overshoot is larger than the last.",
-        "It gets stuck in a local minimum": "Every local minimum of a convex function is a global one. The danger is overshooting.",
+        "It gets stuck in a local minimum": (
+            "Every local minimum of a convex function is a global one. The danger is overshooting."
+        ),
     },
     answer="It gets faster, then slower, then diverges",
 )
@@ -43,18 +45,12 @@ def _slope(A: Array, y: Array, beta: Array) -> Array:
 
 _rng = np.random.default_rng(0)
 mse_gradient = Exercise(
-    cases=[
-        (_rng.normal(size=(n, p)), _rng.normal(size=n), _rng.normal(size=p)) for n, p in [(7, 2), (12, 4)]
-    ],
+    cases=[(_rng.normal(size=(n, p)), _rng.normal(size=n), _rng.normal(size=p)) for n, p in [(7, 2), (12, 4)]],
     right=_slope,
     mistakes={
-        "This looks like a lost factor of 2. There is no ½ here to cancel it.": lambda *case: (
-            _slope(*case) / 2
-        ),
+        "This looks like a lost factor of 2. There is no ½ here to cancel it.": lambda *case: _slope(*case) / 2,
         "This is the gradient of the sum, not of the mean.": lambda A, y, beta: len(y) * _slope(A, y, beta),
-        "This is the gradient of our J, which has other constants.": lambda A, y, b: (
-            len(y) * _slope(A, y, b) / 2
-        ),
+        "This is the gradient of our J, which has other constants.": lambda A, y, b: len(y) * _slope(A, y, b) / 2,
         "The sign is reversed. A gradient points uphill.": lambda *case: -_slope(*case),
     },
 )
@@ -69,12 +65,8 @@ best_step = Exercise(
     tolerance=0.005,  # so that a fine search passes as well as the formula
     right=lambda A: 1 / np.mean(_ends(A) ** 2),
     mistakes={
-        "That is the edge of divergence, where the steepest direction stops shrinking.": lambda A: (
-            2 / _ends(A)[0] ** 2
-        ),
-        "That is best for the steepest direction alone. The flattest wants more.": lambda A: (
-            1 / _ends(A)[0] ** 2
-        ),
+        "That is the edge of divergence, where the steepest direction stops shrinking.": lambda A: 2 / _ends(A)[0] ** 2,
+        "That is best for the steepest direction alone. The flattest wants more.": lambda A: 1 / _ends(A)[0] ** 2,
         "This looks like a lost factor of 2.": lambda A: 1 / np.sum(_ends(A) ** 2),
         "This uses the singular values of A, not the eigenvalues of AᵀA.": lambda A: 1 / np.mean(_ends(A)),
     },

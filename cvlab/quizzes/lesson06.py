@@ -78,7 +78,7 @@ mistakes_on_a_line = Exercise(
 )
 
 _rng = np.random.default_rng(0)
-neighbour_loo = Exercise(
+neighbour_loo: Exercise = Exercise(
     cases=[(_rng.normal(size=(n, p)), _rng.integers(3, size=n)) for n, p in [(40, 2), (70, 4)]],
     right=lambda X, y: cross_validate(KNN(1), X, y, leave_one_out(len(y))).error,
     mistakes={
@@ -90,14 +90,12 @@ neighbour_loo = Exercise(
 
 
 def _wrong(X: Array, y: Array) -> int:
-    return np.count_nonzero(Stump().fit(X, y).predict(X) != y)
+    return int(np.sum(Stump().fit(X, y).predict(X) != y))
 
 
 _tables = [_rng.integers(9, size=(40, 3)).astype(float) for _ in range(2)]
 stump_mistakes = Exercise(
-    cases=[
-        (X, ((X[:, 2] > 4) ^ (_rng.random(40) < 0.15) ^ flip).astype(int)) for flip, X in enumerate(_tables)
-    ],
+    cases=[(X, ((X[:, 2] > 4) ^ (_rng.random(40) < 0.15) ^ flip).astype(int)) for flip, X in enumerate(_tables)],
     right=_wrong,
     mistakes={
         "It looks as if only the first feature is tried.": lambda X, y: _wrong(X[:, :1], y),

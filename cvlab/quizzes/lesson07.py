@@ -13,8 +13,7 @@ best_summary = Poll(
 )
 
 fitted_risk = Poll(
-    "Now let f be the polynomial that minimises the empirical risk on these n pairs. "
-    "On average, its empirical risk is",
+    "Now let f be the polynomial that minimises the empirical risk on these n pairs. On average, its empirical risk is",
     {
         "Below its real risk": "It was chosen for doing well on these very pairs, noise and all.",
         "Equal to its real risk": "That holds for a function fixed before the pairs were drawn. This one was not.",
@@ -52,17 +51,11 @@ fair_bias2 = Exercise(
     # Two different fits' misses are independent, so their mean product is bias² with no variance in it.
     right=lambda fits, f: ((fits - f) @ (fits - f).T)[np.triu_indices(len(fits), 1)].mean() / len(f),
     mistakes={
-        "This is the plain estimate, with the excess still in it.": lambda fits, f: np.mean(
-            (fits.mean(0) - f) ** 2
-        ),
-        "This squares each fit's miss, which gives bias² plus variance.": lambda fits, f: np.mean(
-            (fits - f) ** 2
-        ),
+        "This is the plain estimate, with the excess still in it.": lambda fits, f: np.mean((fits.mean(0) - f) ** 2),
+        "This squares each fit's miss, which gives bias² plus variance.": lambda fits, f: np.mean((fits - f) ** 2),
         "It looks as if the whole variance is taken off, not the average's share.": (
             lambda fits, f: np.mean((fits.mean(0) - f) ** 2 - fits.var(0, ddof=1))
         ),
-        "It looks as if ddof=1 is missing.": lambda fits, f: np.mean(
-            (fits.mean(0) - f) ** 2 - fits.var(0) / len(fits)
-        ),
+        "It looks as if ddof=1 is missing.": lambda fits, f: np.mean((fits.mean(0) - f) ** 2 - fits.var(0) / len(fits)),
     },
 )

@@ -20,7 +20,9 @@ lowest_cv = Poll(
     "Could we skip the test rows, and report the lowest point of the CV curve?",
     {
         "Yes: every row was held out when it was scored": "From the fitting, yes. But all the rows helped to choose.",
-        "No: choosing pulls it down, by an unknown amount": "It is still the best of many noisy scores, so the winner's curse applies.",
+        "No: choosing pulls it down, by an unknown amount": (
+            "It is still the best of many noisy scores, so the winner's curse applies."
+        ),
         "Yes: CV is pessimistic, so the two effects cancel": "They pull opposite ways, but nothing makes them equal.",
     },
     answer="No: choosing pulls it down, by an unknown amount",
@@ -37,9 +39,7 @@ nested_fits = Exercise(
 )
 
 
-def _protocol(
-    x: Array, y: Array, degrees: list[int], choose: Array, score: Array, fit: Array, test: Array
-) -> float:
+def _protocol(x: Array, y: Array, degrees: list[int], choose: Array, score: Array, fit: Array, test: Array) -> float:
     best = tune(Polynomial, degrees, x, y, [(choose, score)]).best
     return cross_validate(Polynomial(best), x, y, [(fit, test)]).error
 
@@ -47,10 +47,7 @@ def _protocol(
 _rng = np.random.default_rng(0)
 _xs = _rng.uniform(-1, 1, (6, 60))
 assess = Exercise(
-    cases=[
-        (x, _rng.normal(np.sin(3 * x), 0.5), [1, 2, 3, 5, 7], *three_way(60, seed=i))
-        for i, x in enumerate(_xs)
-    ],
+    cases=[(x, _rng.normal(np.sin(3 * x), 0.5), [1, 2, 3, 5, 7], *three_way(60, seed=i)) for i, x in enumerate(_xs)],
     right=lambda x, y, d, a, b, c: _protocol(x, y, d, a, b, np.r_[a, b], c),
     mistakes={
         "It looks as if the winner is not refitted with the validation rows.": (
@@ -67,11 +64,9 @@ assess = Exercise(
 )
 
 
-def _outer_errors(X: Array, y: Array, lambdas: Array, outer: Splits, peek: bool = False) -> Array:
+def _outer_errors(X: Array, y: Array, lambdas: Array, outer: Splits, *, peek: bool = False) -> Array:
     seen = [np.arange(len(y)) if peek else rest for rest, _ in outer]
-    chosen = [
-        ridge_curve(X[rows], y[rows], lambdas, leave_one_out(len(rows))).errors.argmin() for rows in seen
-    ]
+    chosen = [ridge_curve(X[rows], y[rows], lambdas, leave_one_out(len(rows))).errors.argmin() for rows in seen]
     return tune(Ridge, lambdas, X, y, outer).fold_errors[chosen, range(len(outer))]
 
 
@@ -81,13 +76,9 @@ nested_ridge = Exercise(
     right=lambda *case: np.average(_outer_errors(*case), weights=[len(held) for _, held in case[3]]),
     mistakes={
         "It looks as if λ is chosen on all the rows, test fold included.": (
-            lambda *case: np.average(
-                _outer_errors(*case, peek=True), weights=[len(held) for _, held in case[3]]
-            )
+            lambda *case: np.average(_outer_errors(*case, peek=True), weights=[len(held) for _, held in case[3]])
         ),
         "This looks like averaging unequal folds.": lambda *case: _outer_errors(*case).mean(),
-        "This is the lowest plain CV error, with no inner loop.": lambda *case: ridge_curve(
-            *case
-        ).errors.min(),
+        "This is the lowest plain CV error, with no inner loop.": lambda *case: ridge_curve(*case).errors.min(),
     },
 )

@@ -43,9 +43,7 @@ scaled_validation = Exercise(
     cases=[(_rng.normal(5, [1, 3, 9], (n, 3)), *holdout(n, 0.3)[0]) for n in (12, 30)],
     right=lambda X, train, validation: _scaled(X[validation], X[train]),
     mistakes={
-        "It looks as if the scale is learnt from all the rows. That is the leak.": lambda X, t, v: _scaled(
-            X[v], X
-        ),
+        "It looks as if the scale is learnt from all the rows. That is the leak.": lambda X, t, v: _scaled(X[v], X),
         "It looks as if the validation rows set their own scale.": lambda X, t, v: _scaled(X[v], X[v]),
         "It looks as if all the columns share one scale.": lambda X, t, v: _scaled(X[v], X[t].ravel()),
     },
@@ -58,7 +56,7 @@ def _rows(person: Array, day: Array, people: Array, cutoff: float) -> set[int]:
 
 safe_rows = Exercise(
     cases=[(*_rng.integers(6, size=(2, n)), np.array(people), 4) for n, people in [(40, [1]), (60, [0, 3])]],
-    essence=lambda rows, person, *_: np.bincount(list(rows), minlength=len(person)),
+    essence=lambda rows, person, *_: np.isin(range(len(person)), np.arange(len(person))[np.ravel(list(rows))]),
     right=_rows,
     mistakes={
         "The people are kept apart, but some training rows come from the future.": (

@@ -43,16 +43,14 @@ standard_error = Exercise(
 )
 
 _shared = [_rng.exponential(size=n) for n in (10, 40)]
-lead_in_standard_errors = Exercise(
+lead_in_standard_errors: Exercise = Exercise(
     cases=[(hard + _rng.random(len(hard)), hard + 1.5 * _rng.random(len(hard))) for hard in _shared],
     right=lambda ours, other: np.mean(other - ours) / standard_error.right(other - ours),
     mistakes={
         "This treats the two sets of losses as independent, but they share their rows.": lambda ours, other: (
             np.mean(other - ours) / np.hypot(standard_error.right(ours), standard_error.right(other))
         ),
-        "The sign is reversed. A lower loss is a lead.": lambda ours, other: lead_in_standard_errors.right(
-            other, ours
-        ),
+        "The sign is reversed. A lower loss is a lead.": lambda ours, other: lead_in_standard_errors.right(other, ours),
         "This divides by the spread of single rows, not by the standard error.": (
             lambda ours, other: np.mean(other - ours) / np.std(other - ours, ddof=1)
         ),

@@ -81,6 +81,4 @@ def assert_reads(readout, *values):
     assert len(shown) == len(values), readout
     for (whole, decimals, power), value in zip(shown, values):
         number = float(f"{whole.replace(',', '')}.{decimals}0e{power or 0}")
-        assert abs(number - value) <= 0.501 * 10.0 ** (int(power or 0) - len(decimals)), (
-            f"{value} in {readout}"
-        )
+        assert abs(number - value) <= 0.501 * 10.0 ** (int(power or 0) - len(decimals)), f"{value} in {readout}"

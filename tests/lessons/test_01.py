@@ -22,14 +22,18 @@ MISTAKES = {
     ],
     "stratified_rows": [
         ("False", "True"),
-        "lambda labels, a, rng: [i for c in set(labels) for i in np.flatnonzero(labels == c)[: int(a * sum(labels == c))]]",
+        "lambda labels, a, rng: [i for c in set(labels) for i in np.flatnonzero(labels == c)[: "
+        "int(a * sum(labels == c))]]",
         "lambda labels, alpha, rng: rng.permutation(len(labels))[: round(alpha * len(labels))]",
         ("alpha *", "(1 - alpha) *"),
     ],
 }
 OTHER_ANSWERS = {
     "holdout_mse": "lambda x, y, t, v, d: np.mean((np.polyval(np.polyfit(x[t], y[t], d), x[v]) - y[v]) ** 2)",
-    "stratified_rows": "lambda labels, a, rng: list(train_test_split(range(len(labels)), test_size=a, stratify=labels, random_state=1)[1])",
+    "stratified_rows": (
+        "lambda labels, a, rng: list(train_test_split(range(len(labels)), "
+        "test_size=a, stratify=labels, random_state=1)[1])"
+    ),
 }
 DEGREES = range(1, 11)
 
@@ -71,7 +75,7 @@ def test_readouts(lesson):
     all_200 = np.array([mse(lesson, *split, 2) for split in splits])
     best = min(DEGREES, key=lambda degree: mse(lesson, *splits[7], degree))
     readout = lesson.lottery.at(alpha=0.3, seed=7)
-    assert_reads(readout, 7, all_200[7], 2, best, 0.3, all_200.min(), all_200.max(), all_200.std())
+    assert_reads(readout, 7, all_200[7], 2, best, 0.3, all_200.min(), all_200.max(), all_200.mean(), all_200.std())
 
     misses = lesson.y[196:] - Plain.fit(lesson.x[:196], lesson.y[:196], 2)(lesson.x[196:])
     assert_reads(lesson.sorted_rows.at(), np.mean(misses**2), misses.mean())
@@ -83,22 +87,18 @@ def test_readouts(lesson):
 def test_overfitting_here_and_over_many_splits(lesson):
     few, many = (np.array([both_errors(lesson, m, seed) for seed in range(200)]) for m in (40, 300))
     assert (np.diff(few[:, 0]) <= 1e-9).all()
-    for (training, validation), (training_300, validation_300) in (
-        (few[0], many[0]),
-        np.median([few, many], axis=1),
-    ):
+    for (training, validation), (training_300, validation_300) in ((few[0], many[0]), np.median([few, many], axis=1)):
         assert validation[-1] > 500 and training[0] > training[1] and validation[0] > validation[1]
         assert abs(validation_300[-1] - training_300[-1]) < 5
     assert (np.median(few[:, 1] - few[:, 0], axis=0) > 0).all()
 
 
 def test_the_lottery_holds_for_other_seeds_too(lesson):
-    fresh = {
-        a: np.array([lesson.errors_by_degree(a, seed) for seed in range(200, 600)]) for a in (0.1, 0.5, 0.9)
-    }
+    fresh = {a: np.array([lesson.errors_by_degree(a, seed) for seed in range(200, 600)]) for a in (0.1, 0.5, 0.9)}
     for errors in lesson.errors, fresh:
         assert np.bincount(errors[0.5].argmin(axis=1)).max() < len(errors[0.5]) / 2
         assert np.mean(errors[0.9].argmin(axis=1) == 1) > 0.5
+        assert errors[0.9][:, 1].mean() > errors[0.5][:, 1].mean() + 1
         assert errors[0.1][:, 1].std() > 2 * errors[0.5][:, 1].std()
         worse = np.median(errors[0.9], axis=0) - np.median(errors[0.5], axis=0)
         assert 0 < worse[1] < worse[4] < worse[6]

@@ -16,7 +16,10 @@ MISTAKES = {
     "loo_error": [("(1 - h)", "1"), ("(1 - h)", "np.sqrt(1 - h)"), ("- h)", "- h.mean())")],
 }
 OTHER_ANSWERS = {
-    "cv_error": "lambda x, y, k: np.mean([(y[i] - np.polyval(np.polyfit(x[k != k[i]], y[k != k[i]], 1), x[i])) ** 2 for i in range(len(y))])"
+    "cv_error": (
+        "lambda x, y, k: np.mean([(y[i] - np.polyval(np.polyfit(x[k != k[i]], "
+        "y[k != k[i]], 1), x[i])) ** 2 for i in range(len(y))])"
+    )
 }
 
 
@@ -25,9 +28,7 @@ def misses(x, y, train, held):
 
 
 def test_quotes(lesson):
-    assert_quotes(
-        lesson.prose(), f"{lesson.n} cars", f"each method {lesson.runs} times", given="20 30 0.1 90% 100"
-    )
+    assert_quotes(lesson.prose(), f"{lesson.n} cars", f"each method {lesson.runs} times", given="20 30 0.1 90% 100")
 
 
 def test_readouts(lesson):
@@ -59,9 +60,7 @@ def test_fits_differ_little_and_fold_errors_a_lot(lesson):
 
 
 def test_spreads_over_reshuffles_here_and_with_other_seeds(lesson):
-    other_K = {
-        K: [lesson.estimate(cvlab.kfold(392, K, seed=s)).error for s in range(50, 200)] for K in (2, 10, 20)
-    }
+    other_K = {K: [lesson.estimate(cvlab.kfold(392, K, seed=s)).error for s in range(50, 200)] for K in (2, 10, 20)}
     other_draws = lesson.estimate(cvlab.subsample(392, 0.1, repeats=3200, seed=1)).fold_errors.reshape(-1, 16)
     for by_K, draws in (lesson.by_K, lesson.draws[0.1]), (other_K, other_draws):
         sd = {repeats: draws[:, :repeats].mean(axis=1).std() for repeats in (1, 4, 10, 16)}

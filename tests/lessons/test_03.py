@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 from pytest import approx
@@ -13,13 +15,9 @@ MISTAKES = {
         ("n * (1 - 1 / K)", "n / K"),
         ("exact(n, 1, p)", "1"),
         (", 1, p)", ", 1)"),
+        ("- exact(n, 1, p)", "/ exact(n, 1, p) - 1"),
     ],
-    "rms_miss": [
-        (".mean(axis=1)", ""),
-        ("axis=1", "axis=0"),
-        ("- target", "- errors.mean()"),
-        ("np.sqrt", ""),
-    ],
+    "rms_miss": [(".mean(axis=1)", ""), ("axis=1", "axis=0"), ("- target", "- errors.mean()"), ("np.sqrt", "")],
 }
 OTHER_ANSWERS = {"rms_miss": "lambda e, t: np.linalg.norm(e.sum(axis=1) / e.shape[1] - t) / len(e) ** 0.5"}
 LS = "least squares"
@@ -48,38 +46,35 @@ def test_readouts(lesson):
         """By lstsq, one data set at a time."""
         A, y, splits = np.insert(lesson.features, 0, 1, axis=2), lesson.signal + lesson.jolts, list(splits)
         return np.array(
-            [
-                [np.mean((a[v] @ np.linalg.lstsq(a[t], b[t])[0] - b[v]) ** 2) for t, v in splits]
-                for a, b in zip(A, y)
-            ]
+            [[np.mean((a[v] @ np.linalg.lstsq(a[t], b[t])[0] - b[v]) ** 2) for t, v in splits] for a, b in zip(A, y)]
         )
 
     folds, truth = errors(cvlab.kfold(40, 5, shuffle=False)), errors([(range(40), range(60, 160))]).mean()
     estimates, drawn = folds.mean(axis=1), errors(cvlab.subsample(40, 0.2, repeats=3)).mean(axis=1)
-    assert_reads(lesson.bias.at(K=5), 32, 40, estimates.mean(), 2 * estimates.std() / 1000**0.5, truth)
+    assert_reads(
+        lesson.bias.at(K=5),
+        32,
+        40,
+        estimates.mean(),
+        truth,
+        100 * (estimates.mean() / truth - 1),
+        200 * estimates.std() / 1000**0.5 / truth,
+    )
     assert_reads(lesson.spread.at(K=5), folds[:, 0].std(), estimates.std())
     assert_reads(lesson.subsampling.at(alpha=0.2, repeats=3), drawn.mean(), drawn.std(), truth)
-    assert lesson.truths.mean() == approx(truth, rel=0.015) and truth == approx(
-        lesson.exact(40, 1), rel=0.015
-    )
+    assert lesson.truths.mean() == approx(truth, rel=0.015) and truth == approx(lesson.exact(40, 1), rel=0.015)
 
 
 @pytest.fixture(params=range(4))
 def simulate(request, lesson):
     """Fold errors in the lesson's own 1,000 data sets, and in three other thousands."""
     rng = np.random.default_rng(request.param)
-    X, jolts, (x, coins) = (
-        rng.normal(size=(1000, 160, 5)),
-        rng.normal(size=(1000, 160)),
-        rng.random((2, 1000, 160)),
-    )
-    assert (X == lesson.features).all() == (request.param == 0)
+    X, jolts, (x, coins) = (rng.normal(size=(1000, 160, 5)), rng.normal(size=(1000, 160)), rng.random((2, 1000, 160)))
+    assert (lesson.features == X).all() == (request.param == 0)
 
     def simulate(learner, noise, splits):
         features, y = (
-            (X, X.sum(axis=2) + noise * jolts)
-            if learner == LS
-            else (x[..., None], (x > 0.5) ^ (coins < noise))
+            (X, X.sum(axis=2) + noise * jolts) if learner == LS else (x[..., None], (x > 0.5) ^ (coins < noise))
         )
         return cvlab.cross_validate_many(lesson.learners[learner], features, y, list(splits))
 
@@ -96,6 +91,12 @@ def test_bias_follows_the_learning_curve(lesson, simulate):
         assert estimates.mean() == approx(lesson.exact(n - n / K, 1), abs=4 * estimates.std() / 1000**0.5)
     assert lesson.exact(30, 1) / lesson.exact(60, 1) < lesson.exact(20, 1) / lesson.exact(40, 1)
     assert [simulate("stump", 0.5, folds(K)).mean() for K in (2, 10, 40)] == approx([0.5] * 3, abs=0.02)
+
+
+def test_the_readout_agrees_with_the_formula_within_its_margin(lesson):
+    for K in 2, 5, 10:
+        bias, margin = map(float, re.findall(r"([\d.]+)%", lesson.bias.at(K=K)))
+        assert bias == approx(100 * (lesson.exact(40 - 40 / K, 1) / lesson.exact(40, 1) - 1), abs=margin)
 
 
 def test_spread_depends_on_the_learner(simulate):
@@ -126,9 +127,7 @@ def test_what_cv_does_not_tell(simulate):
 
 def test_which_k_wins_the_last_exercise(lesson, simulate):
     for learner, noise, target, winner in (LS, 1, lesson.exact(40, 1), 40), ("stump", 0.5, 0.5, 2):
-        miss = {
-            K: np.mean((simulate(learner, noise, folds(K)).mean(axis=1) - target) ** 2) for K in (2, 5, 40)
-        }
+        miss = {K: np.mean((simulate(learner, noise, folds(K)).mean(axis=1) - target) ** 2) for K in (2, 5, 40)}
         assert min(miss, key=miss.get) == winner
 
 
@@ -136,9 +135,7 @@ def test_why_the_stump_swings_under_leave_one_out(lesson):
     kept, estimates, training = [], lesson.k_fold("stump", 0.5, 40, 40)[1][:150], []
     for X, y in zip(*(part[:150] for part in lesson.world("stump", 0.5, 40))):
         fit = cvlab.Stump().fit(X, y)
-        kept.append(
-            np.mean([cvlab.Stump().fit(X[t], y[t]).threshold_ == fit.threshold_ for t, _ in folds(40)])
-        )
+        kept.append(np.mean([cvlab.Stump().fit(X[t], y[t]).threshold_ == fit.threshold_ for t, _ in folds(40)]))
         training.append(np.mean(fit.predict(X) != y))
     clear = np.array(kept) >= 0.9
     assert estimates[clear] == approx(np.array(training)[clear], abs=0.1001)

@@ -10,7 +10,8 @@ from .lesson import assert_quotes, assert_reads
 MISTAKES = {
     "degrees_of_freedom": ["16 / 20 + 2 * 4 / 8", "1 + 4 / 8 + 2 * 2 / 6", "1 + 3"],
     "ridge_predict": [
-        "lambda X, y, lam, new: np.c_[np.ones(4), new] @ np.linalg.solve((A := np.c_[y * 0 + 1, X]).T @ A + lam * np.eye(A.shape[1]), A.T @ y)",
+        "lambda X, y, lam, new: np.c_[np.ones(4), new] @ np.linalg.solve((A := np.c_[y * 0 + 1, "
+        "X]).T @ A + lam * np.eye(A.shape[1]), A.T @ y)",
         ("X.mean(axis=0)", "0", "y.mean()", "0"),
         ("(X_new - centre)", "X_new"),
         ("X_new - centre", "X_new - X_new.mean(axis=0)"),
@@ -39,10 +40,7 @@ def test_quotes(lesson):
 
 def test_dial_readout(lesson):
     X, y = lesson.X, lesson.y
-    errors = [
-        np.mean((cross_val_predict(Ridge(lam), X, y, cv=cvlab.kfold(120, 3)) - y) ** 2)
-        for lam in lesson.lambdas
-    ]
+    errors = [np.mean((cross_val_predict(Ridge(lam), X, y, cv=cvlab.kfold(120, 3)) - y) ** 2) for lam in lesson.lambdas]
     training = np.mean((Ridge(1).fit(X, y).predict(X) - y) ** 2)
     best = lesson.lambdas[np.argmin(errors)]
     assert_reads(lesson.dial.at(i="1", K=3), 1, training, 3, errors[15], min(errors), best)
@@ -63,9 +61,7 @@ def test_shrinkage_readout(lesson):
 
 
 def test_what_the_dial_promises(lesson):
-    assert (
-        lesson.training.errors[1] < 2 and lesson.curves[10].errors[0] > 60 and abs(lesson.paths[0]).max() > 20
-    )
+    assert lesson.training.errors[1] < 2 and lesson.curves[10].errors[0] > 60 and abs(lesson.paths[0]).max() > 20
     wild, flat = (lesson.fits[i].predict(lesson.what_if_features).reshape(13, 15) for i in (0, -1))
     assert (np.diff(wild, axis=0) > 1).any() and np.median(abs(flat - lesson.y.mean())) < 1
     assert lesson.training.errors[-1] > 45 and lesson.curves[10].errors[-1] > 45

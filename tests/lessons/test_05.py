@@ -7,12 +7,7 @@ from .lesson import assert_quotes, assert_reads
 
 MISTAKES = {
     "step_limit": ["1 / 9", "2 / 3", "2 / 1"],
-    "mse_gradient": [
-        ("2 /", "1 /"),
-        (" / len(y)", ""),
-        ("2 / len(y) * ", ""),
-        ("A @ beta - y", "y - A @ beta"),
-    ],
+    "mse_gradient": [("2 /", "1 /"), (" / len(y)", ""), ("2 / len(y) * ", ""), ("A @ beta - y", "y - A @ beta")],
     "best_step": [
         ("eigenvalues.min() + ", ""),
         ("eigenvalues.min()", "eigenvalues.max()"),
@@ -22,7 +17,10 @@ MISTAKES = {
 }
 OTHER_ANSWERS = {
     "step_limit": "0.222",
-    "best_step": "lambda A: (e := np.geomspace(1e-3, 1, 9000))[abs(1 - e[:, None] * np.linalg.eigvalsh(A.T @ A)).max(axis=1).argmin()]",
+    "best_step": (
+        "lambda A: (e := np.geomspace(1e-3, 1, 9000))[abs(1 - e[:, "
+        "None] * np.linalg.eigvalsh(A.T @ A)).max(axis=1).argmin()]"
+    ),
 }
 
 
@@ -41,7 +39,7 @@ def test_quotes(lesson):
         lesson.prose(),
         f"At β = {lesson.a @ lesson.target / (lesson.a @ lesson.a):g} it meets",
         f"At 10 it takes {settling_step(10, 0)} steps",
-        f"Now {settling_step(100, 0.8)} steps",
+        f"but {settling_step(100, 0.8)} steps",
         f"with {len(lesson.table):,} rows",
         given="0.1 60 1.8 100 200 0.8 0.95",
     )
@@ -55,10 +53,7 @@ def test_readouts(lesson):
     assert_reads(lesson.conditioning.at(condition=20, momentum=0.5), settling_step(20, 0.5))
     r = np.corrcoef(lesson.cars.X.T)[0, 1]
     curvatures = 392 * np.array([1 - r, 1 + r])
-    factors, weights = (
-        1 - 0.5 * curvatures / curvatures[1],
-        curvatures * ([[1, -1], [1, 1]] @ lesson.best) ** 2,
-    )
+    factors, weights = (1 - 0.5 * curvatures / curvatures[1], curvatures * ([[1, -1], [1, 1]] @ lesson.best) ** 2)
     excess = weights @ factors**120 / weights.sum()
     assert_reads(lesson.step_size.at(multiple=0.5), 0.5, 0.5 / curvatures[1], factors[0], 60, excess)
 
@@ -79,9 +74,7 @@ def test_the_threshold_and_the_shortest_solution_for_any_matrix():
     for seed in range(30):
         rng = np.random.default_rng(seed)
         A, y = rng.normal(size=(30, 3))[:, [0, 1, 2, 2]], rng.normal(size=30)
-        below, above = (
-            cvlab.gradient_descent(A, y, step / np.linalg.norm(A, 2) ** 2) for step in (1.98, 2.02)
-        )
+        below, above = (cvlab.gradient_descent(A, y, step / np.linalg.norm(A, 2) ** 2) for step in (1.98, 2.02))
         assert (below.status, above.status) == ("converged", "diverged")
         assert below.path[-1] == approx(np.linalg.pinv(A) @ y, abs=1e-6)
 

@@ -18,7 +18,7 @@ MISTAKES = {
     ],
 }
 OTHER_ANSWERS = {
-    "mistakes_on_a_line": 'cvlab.cross_validate(KNN(1), [1, 2, 4, 7, 9, 14], list("aabbaa"), cvlab.leave_one_out(6)).error * 6',
+    "mistakes_on_a_line": 'sum(leave_each_out(lambda: KNN(1), np.c_[[1, 2, 4, 7, 9, 14]], np.r_[list("aabbaa")])[1])',
     "stump_mistakes": "lambda X, y: min(sum(y != ((x > c) ^ f)) for x in X.T for c in x for f in (0, 1))",
 }
 
@@ -28,8 +28,7 @@ def wrong(X, y):
     by_model = verdicts(X, y)
     assert all(len(possible) == 1 for model in by_model for possible in model)
     return [
-        "".join(c for c, possible, label in zip("ABCDEFGHIJ", model, y) if label not in possible)
-        for model in by_model
+        "".join(c for c, possible, label in zip("ABCDEFGHIJ", model, y) if label not in possible) for model in by_model
     ]
 
 
@@ -37,9 +36,7 @@ def test_quotes(lesson):
     first, second, scores = wrong(*lesson.first), wrong(*lesson.second), lesson.scores
     assert (first, second) == (["H", "ABEFHIJ"], ["EFIJ", ""])
     answers = [
-        lesson.quiz[f"{puzzle}_{name}"].answer
-        for puzzle in ("first", "second")
-        for name in ("stump", "neighbour")
+        lesson.quiz[f"{puzzle}_{name}"].answer for puzzle in ("first", "second") for name in ("stump", "neighbour")
     ]
     assert answers == [str(len(letters)) for letters in first + second]
     training = np.sum(cvlab.Stump().fit(*lesson.second).predict(lesson.second[0]) != lesson.second[1])
@@ -67,9 +64,7 @@ def test_the_stepper_starts_with_no_answer_and_keeps_the_tally(lesson):
     assert "stump: wrong about E" in lesson.step_through.at(puzzle="second", i="E")
 
 
-@pytest.mark.parametrize(
-    ("point", "across", "flip", "letters"), [(0, 0, 1, ["A", "AB"]), (3, 3, 0, ["D", "DFH"])]
-)
+@pytest.mark.parametrize(("point", "across", "flip", "letters"), [(0, 0, 1, ["A", "AB"]), (3, 3, 0, ["D", "DFH"])])
 def test_tampering(lesson, point, across, flip, letters):
     X, y = (part.copy() for part in lesson.third)
     X[point, 0], y[point] = X[point, 0] + across, y[point] ^ flip

@@ -18,9 +18,7 @@ MISTAKES = {
         (", ddof=1", ""),
     ],
 }
-OTHER_ANSWERS = {
-    "conditional_means": "lambda x, y: [sum(y * (x == v)) / sum(x == v) for v in sorted(set(x))]"
-}
+OTHER_ANSWERS = {"conditional_means": "lambda x, y: [sum(y * (x == v)) / sum(x == v) for v in sorted(set(x))]"}
 
 
 def best_degree(lesson, n, sigma):
@@ -49,26 +47,18 @@ def test_quotes(lesson):
 def test_readouts(lesson):
     x, y = lesson.x_many, lesson.y_many
     risk = np.mean((y - 1.2 * np.sin(2 * np.pi * x) + 0.15) ** 2)
-    assert_reads(
-        lesson.challenge.at(shift=-0.15, stretch=1.2), risk, np.mean((y - np.sin(2 * np.pi * x)) ** 2)
-    )
+    assert_reads(lesson.challenge.at(shift=-0.15, stretch=1.2), risk, np.mean((y - np.sin(2 * np.pi * x)) ** 2))
 
     samples = [(x[start:][:530], y[start:][:530]) for start in range(0, 70_000, 700)]
     fixed = np.array([np.mean((b - lesson.truth(a))[:30] ** 2) for a, b in samples])
     losses = np.array([(b - Plain.fit(a[:30], b[:30], 4)(a)) ** 2 for a, b in samples])
     real = np.median(losses[:, 30:].mean(axis=1))
-    assert_reads(
-        lesson.large_numbers.at(n=30, degree=4), fixed.mean(), fixed.std(), losses[:, :30].mean(), real
-    )
+    assert_reads(lesson.large_numbers.at(n=30, degree=4), fixed.mean(), fixed.std(), losses[:, :30].mean(), real)
 
     x = np.linspace(0, 1, 30)
-    fits = np.array(
-        [Plain.fit(x, lesson.truth(x) + 0.4 * jolt, 2)(lesson.grid) for jolt in lesson.jolts[:30].T]
-    )
+    fits = np.array([Plain.fit(x, lesson.truth(x) + 0.4 * jolt, 2)(lesson.grid) for jolt in lesson.jolts[:30].T])
     miss, variance = np.mean((fits - lesson.truth(lesson.grid)) ** 2), fits.var(axis=0).mean()
-    assert_reads(
-        lesson.trade_off.at(degree=2, n=30, sigma=0.4), 2, miss - variance, variance, 0.16, miss + 0.16, 3
-    )
+    assert_reads(lesson.trade_off.at(degree=2, n=30, sigma=0.4), 2, miss - variance, variance, 0.16, miss + 0.16, 3)
 
 
 def test_nothing_on_the_sliders_beats_the_mean(lesson):
@@ -76,15 +66,13 @@ def test_nothing_on_the_sliders_beats_the_mean(lesson):
         rng = np.random.default_rng(seed)
         wave = lesson.truth(rng.random(100_000))
         y = wave + lesson.noise(rng, 100_000)
-        risks = {
-            (a, b): np.mean((y - a * wave - b) ** 2) for a in (0.95, 1, 1.05) for b in (-0.15, -0.05, 0, 0.05)
-        }
+        risks = {(a, b): np.mean((y - a * wave - b) ** 2) for a in (0.95, 1, 1.05) for b in (-0.15, -0.05, 0, 0.05)}
         assert min(risks, key=risks.get) == (1, 0)
 
 
 def test_the_law_holds_for_the_truth_and_fails_for_the_fit(lesson):
-    assert lesson.fixed.mean(axis=(1, 2)) == approx([0.25] * 6, abs=0.03)
-    assert (np.diff(lesson.fixed.std(axis=(1, 2))) < 0).all()
+    assert lesson.fixed.mean(axis=1) == approx([0.25] * 6, abs=0.03)
+    assert (np.diff(lesson.fixed.std(axis=1)) < 0).all()
     seen, real = lesson.empirical.mean(axis=1), np.median(lesson.real, axis=1)
     assert (seen < real).all() and seen[1, 6] < 0.2 and real[1, 6] > 0.4 and real[-1, 6] - seen[-1, 6] < 0.04
 

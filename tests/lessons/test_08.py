@@ -22,7 +22,10 @@ MISTAKES = {
     ],
 }
 OTHER_ANSWERS = {
-    "nested_ridge": "lambda X, y, lambdas, outer: cvlab.cross_validate(__import__('sklearn').linear_model.RidgeCV(lambdas), X, y, outer).error"
+    "nested_ridge": (
+        "lambda X, y, lambdas, outer: cvlab.cross_validate(__import__('sklearn').linear_model.RidgeCV(lambdas), "
+        "X, y, outer).error"
+    )
 }
 
 
@@ -85,10 +88,7 @@ def test_nested_cv_removes_the_optimism(lesson):
     rng, others = np.random.default_rng(1), []
     for X, y in zip(rng.normal(size=(150, 40, 3)), rng.integers(2, size=(150, 40))):
         others.append(
-            [
-                Search().fit(X, y).curve.errors.min(),
-                cvlab.cross_validate(Search(), X, y, cvlab.kfold(40, 5)).error,
-            ]
+            [Search().fit(X, y).curve.errors.min(), cvlab.cross_validate(Search(), X, y, cvlab.kfold(40, 5)).error]
         )
     for plain, nested in (lesson.plain_estimates, lesson.nested_estimates), np.transpose(others):
         assert plain.mean() < 0.44 and nested.mean() == approx(0.5, abs=0.025)

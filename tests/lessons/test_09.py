@@ -12,12 +12,7 @@ from .lesson import assert_quotes, assert_reads
 MISTAKES = {
     "twin_in_training": ["4 / 5", "1 / 9"],
     "scaled_validation": [("X[train]", "X"), ("[train]", "[validation]"), ("axis=0", "")],
-    "safe_rows": [
-        (" & (day < cutoff)", ""),
-        ("~np.isin(person, held_people) & ", ""),
-        ("&", "|"),
-        ("<", "<="),
-    ],
+    "safe_rows": [(" & (day < cutoff)", ""), ("~np.isin(person, held_people) & ", ""), ("&", "|"), ("<", "<=")],
 }
 OTHER_ANSWERS = {
     "twin_in_training": "0.889",
@@ -52,14 +47,9 @@ def test_readouts(lesson):
     assert_reads(lesson.subjects.at(grouped=True, visits=3), 0, 12, grouped)
     assert_reads(lesson.subjects.at(), 20, 20, lesson.averages[False][3])
 
-    blocks = np.array(
-        [(lesson.walks[:, t : t + 20] - lesson.walks[:, [t - 1]]) ** 2 for t in range(20, 140, 20)]
-    )
+    blocks = np.array([(lesson.walks[:, t : t + 20] - lesson.walks[:, [t - 1]]) ** 2 for t in range(20, 140, 20)])
     assert_reads(
-        lesson.time_series.at(scheme="forward", fold=2),
-        blocks[1, 0].mean(),
-        blocks[:5].mean(),
-        blocks[5].mean(),
+        lesson.time_series.at(scheme="forward", fold=2), blocks[1, 0].mean(), blocks[:5].mean(), blocks[5].mean()
     )
 
 
@@ -76,11 +66,10 @@ def test_choosing_features_first_leaks_for_any_noise(lesson):
 
 def test_the_scores_separate_only_when_leaked(lesson):
     for rs, separated in ([lesson.r_everyone] * 5, True), (lesson.r_by_fold, False):
-        scores = np.concatenate(
-            [lesson.held_out_view(r, 5000, 100, split)[0] for r, split in zip(rs, lesson.folds)]
-        )
+        scores = np.concatenate([lesson.held_out_view(r, 5000, 100, split)[0] for r, split in zip(rs, lesson.folds)])
         ill = lesson.ill[lesson.patients] == 1
-        assert (scores[ill].min() > scores[~ill].max()) == separated
+        assert (scores[ill].min() > 0 > scores[~ill].max()) == separated
+        assert separated or all(part.min() < 0 < part.max() for part in (scores[ill], scores[~ill]))
 
 
 def test_grouped_folds_close_the_leak(lesson):

@@ -24,16 +24,15 @@ MISTAKES = {
         (" / np.sqrt(len(gains))", ""),
     ],
 }
-OTHER_ANSWERS = {
-    "lead_in_standard_errors": "lambda a, b: __import__('scipy.stats').stats.ttest_rel(b, a).statistic"
-}
+OTHER_ANSWERS = {"lead_in_standard_errors": "lambda a, b: __import__('scipy.stats').stats.ttest_rel(b, a).statistic"}
 
 
 def test_quotes(lesson):
     assert_quotes(
         lesson.prose(),
         f"up to {sheets.MOST_BYTES // 10**6} MB",
-        f"With 100 test rows, an error rate of 10% has a standard error of {100 * (0.1 * 0.9 / 100) ** 0.5:.0f} percentage",
+        "With 100 test rows, an error rate of 10% has a standard error "
+        f"of {100 * (0.1 * 0.9 / 100) ** 0.5:.0f} percentage",
         f'"{1 - 30 / 200:.0%} accurate"',
         given="200 30",
     )
@@ -43,16 +42,9 @@ def test_readout_and_ranking(lesson):
     X, y, splits = lesson.X, lesson.y, lesson.deal(lesson.development, 2)
     models = {k: make_pipeline(StandardScaler(), KNeighborsClassifier(k)) for k in lesson.values}
     errors = {k: np.mean(cross_val_predict(model, X, y, cv=splits) != y) for k, model in models.items()}
-    stump = sum(
-        np.sum(oracles.stump(X[train], y[train], X[held]) != y[held]) for train, held in splits
-    ) / len(y)
+    stump = sum(np.sum(oracles.stump(X[train], y[train], X[held]) != y[held]) for train, held in splits) / len(y)
     assert_reads(
-        lesson.contest.at(K=2),
-        2,
-        np.mean(y != "Adelie"),
-        stump,
-        min(errors.values()),
-        min(errors, key=errors.get),
+        lesson.contest.at(K=2), 2, np.mean(y != "Adelie"), stump, min(errors.values()), min(errors, key=errors.get)
     )
     assert all(curve.errors.min() < e["stump"] < e["baseline"] for e, curve in lesson.comparisons.values())
 
@@ -88,7 +80,5 @@ def test_groups_and_awkward_names(tmp_path, labels):
     (tmp_path / "own.csv").write_text("\n".join([f"who;x;{name}", *rows]), encoding="utf-8")
     names = run_with(tmp_path, FILE="own.csv", TARGET=name, GROUP="who")
     groups = names["data"].groups
-    assert names["has_labels"] == labels and not set(groups[names["test"]]) & set(
-        groups[names["development"]]
-    )
+    assert names["has_labels"] == labels and not set(groups[names["test"]]) & set(groups[names["development"]])
     assert "_cost <span>$</span>&lt;b&gt;" in names["contest"].caption.value

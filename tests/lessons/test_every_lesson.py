@@ -1,6 +1,7 @@
 """What must hold of every notebook."""
 
 from importlib import import_module
+from unittest.mock import patch
 
 import pytest
 
@@ -24,11 +25,17 @@ def test_every_control_works(lesson):
         assert frame(explorer) == lesson.first_frames[name], "a later cell or an earlier frame changed it"
 
 
+def test_an_explorers_cell_can_be_run_again_after_all_the_others(lesson):
+    for name, first in lesson.first_frames.items():
+        [source] = [cell["source"] for cell in lesson.cells if f"\ndef {name}(" in cell["source"]]
+        with patch.dict(lesson.names) as names:
+            exec(source, names)
+            assert frame(names[name]) == first, name
+
+
 def test_form(lesson):
     polls, exercises = lesson.keys("poll"), lesson.keys("check")
-    assert {*polls, *exercises} == {
-        name for name, value in lesson.quiz.items() if isinstance(value, Poll | Exercise)
-    }
+    assert {*polls, *exercises} == {name for name, value in lesson.quiz.items() if isinstance(value, Poll | Exercise)}
     assert sum("main" in runner.tags(cell) for cell in lesson.cells) == 1
     assert sum("exercise" in runner.tags(cell) for cell in lesson.cells) == len(exercises)
     if lesson.number != "00":
@@ -39,16 +46,9 @@ def test_form(lesson):
 def test_stored_outputs(lesson):
     text = lesson.path.read_text(encoding="utf-8")
     assert "vnd.jupyter.widget" not in text and len(text) < 500_000
-    pictures = [
-        o["data"]
-        for cell in lesson.cells
-        for o in cell.get("outputs", [])
-        if "image/png" in o.get("data", {})
-    ]
+    pictures = [o["data"] for cell in lesson.cells for o in cell.get("outputs", []) if "image/png" in o.get("data", {})]
     assert pictures and all(len("".join(picture["text/plain"])) > 20 for picture in pictures)
-    assert not [
-        reply for key in lesson.keys("poll") for reply in lesson.quiz[key].options.values() if reply in text
-    ]
+    assert not [reply for key in lesson.keys("poll") for reply in lesson.quiz[key].options.values() if reply in text]
 
 
 def test_untouched_exercises_are_calm_and_solutions_pass(lesson):

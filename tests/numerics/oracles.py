@@ -58,6 +58,4 @@ def stump(X, y, X_new):
 
 
 def refit(model, X, y, splits):
-    return np.concatenate(
-        [model.fit(X[train], y[train]).predict(X[validation]) for train, validation in splits]
-    )
+    return np.concatenate([model.fit(X[train], y[train]).predict(X[validation]) for train, validation in splits])

@@ -50,6 +50,11 @@ CASES = {
     "one feature": lambda: cvlab.Polynomial(2).fit(frame, x),
     "step = 0": lambda: cvlab.gradient_descent(x, x, 0),
     "momentum = 1": lambda: cvlab.gradient_descent(x, x, 1, momentum=1),
+    "holds datetime64": lambda: Ridge(1).fit(np.array(["2020-01-01", "NaT"], "M8[D]"), [0, 1]),
+    "Subtract an offset": lambda: Ridge(1).fit(17 * 10**17 + np.arange(2), [0, 1]),
+    "mixes text and numbers": lambda: KNN(1).fit([0, 1], [1, "a"]),
+    "loss is 'mae'": lambda: cross_validate(Ridge(1), x, x, kfold(10, 2), loss="mae"),
+    "values is 1": lambda: cvlab.tune(Ridge, 1, x, x, kfold(10, 2)),
     "no feature 'power'": lambda: cvlab.datasets.auto(["power"]),
 }
 

@@ -12,14 +12,9 @@ from . import oracles
 def every_route(make, value, X, y, splits):
     X, y, model = np.array(X), np.array(y), make(value)
     rows, predictions = np.concatenate([v for _, v in splits]), oracles.refit(model, X, y, splits)
-    errors = [
-        np.mean(predictions != y[rows] if model.is_classifier else (predictions - y.ravel()[rows]) ** 2)
-    ]
+    errors = [np.mean(predictions != y[rows] if model.is_classifier else (predictions - y.ravel()[rows]) ** 2)]
     for pairs in splits, list(splits):
-        errors += [
-            cvlab.cross_validate(model, X, y, pairs).error,
-            cvlab.tune(make, [value], X, y, pairs).errors[0],
-        ]
+        errors += [cvlab.cross_validate(model, X, y, pairs).error, cvlab.tune(make, [value], X, y, pairs).errors[0]]
         if make is cvlab.Ridge:
             errors.append(cvlab.ridge_curve(X, y, [value], pairs).errors[0])
     return errors
@@ -47,9 +42,7 @@ def test_leave_one_out(make, value, X, y, error):
 
 
 def test_folds_are_pooled():
-    assert set(every_route(cvlab.Ridge, 0, [1] * 5, [0, 0, 0, 0, 10], cvlab.kfold(5, 2, shuffle=False))) == {
-        35
-    }
+    assert set(every_route(cvlab.Ridge, 0, [1] * 5, [0, 0, 0, 0, 10], cvlab.kfold(5, 2, shuffle=False))) == {35}
 
 
 @pytest.mark.parametrize(("labels", "sizes"), [(list("aaaabbbbcccc"), [4, 4, 4]), ([0, 0, 1, 1], [2, 1, 1])])
@@ -113,3 +106,18 @@ def test_a_constant_column_has_no_effect(value):
     with_it = cvlab.Ridge(1, standardize=True).fit(np.c_[x, [value] * 3], y)
     assert with_it.predict([[3, 99]]) == approx(cvlab.Ridge(1, standardize=True).fit(x, y).predict([3]))
     assert cvlab.KNN(1, standardize=True).fit(np.c_[x, [value] * 3], y).predict([[3.9, 99]]) == [2]
+
+
+def test_values_that_differ_only_by_rounding_are_one_value():
+    X, y = np.c_[[0.3, 0.1 + 0.2, 0.3, 0.3], [0, 1, 4, 5]], [0, 1, 4, 5]
+    for model in cvlab.Ridge(1, standardize=True), cvlab.LeastSquares():
+        assert model.fit(X, y).coef_[0] == 0
+    assert cvlab.Polynomial(2).fit([0.3, 0.1 + 0.2, 1, 1], y).predict([0.65]) == approx([2.5])
+
+
+@pytest.mark.parametrize(("outlier", "degree"), [(99_999, 6), (999, 8)])
+def test_a_polynomial_through_an_outlier(outlier, degree):
+    x, y, new = np.r_[0:10, outlier], np.r_[np.arange(10) % 3, 1], [outlier, 0, 4.5, outlier - 1]
+    assert cvlab.Polynomial(degree).fit(x, y).predict(new) == approx(
+        oracles.polynomial(x, y, new, degree), rel=1e-6, abs=1e-6
+    )

@@ -6,15 +6,8 @@ from hypothesis import strategies as st
 import cvlab
 
 
-@pytest.mark.parametrize(
-    "model", [cvlab.LeastSquares(), cvlab.Stump(), cvlab.KNN(1), cvlab.Majority()], ids=repr
-)
-@given(
-    st.integers(0, 999),
-    st.sampled_from([4, 5, 9, 30, 180]),
-    st.sampled_from([0, 1, 12]),
-    st.sampled_from([0, 1e9]),
-)
+@pytest.mark.parametrize("model", [cvlab.LeastSquares(), cvlab.Stump(), cvlab.KNN(1), cvlab.Majority()], ids=repr)
+@given(st.integers(0, 999), st.sampled_from([4, 5, 9, 30, 180]), st.sampled_from([0, 1, 12]), st.sampled_from([0, 1e9]))
 def test_equals_one_data_set_at_a_time(model, seed, n, digits, offset):
     rng = np.random.default_rng(seed)
     X = rng.normal(size=(6, n, 1 if model.is_classifier else 1 + seed % 4)).round(digits) + offset

@@ -16,26 +16,13 @@ NIST = "norris pontius noint1 noint2 filip longley wampler1 wampler2 wampler3 wa
 @pytest.fixture
 def reference():
     if not os.environ.get("CVLAB_REFERENCE_DATA"):
-        pytest.skip(
-            "CVLAB_REFERENCE_DATA does not name a folder of reference data (see docs/contributing.md)"
-        )
+        pytest.skip("CVLAB_REFERENCE_DATA does not name a folder of reference data (see docs/contributing.md)")
     return Path(os.environ["CVLAB_REFERENCE_DATA"])
 
 
 def test_auto_leave_one_out():
     cars = cvlab.datasets.auto(["horsepower"])
-    published = [
-        24.23151,
-        19.24821,
-        19.33498,
-        19.42443,
-        19.03321,
-        18.97864,
-        18.83305,
-        18.96115,
-        19.06863,
-        19.49093,
-    ]
+    published = [24.23151, 19.24821, 19.33498, 19.42443, 19.03321, 18.97864, 18.83305, 18.96115, 19.06863, 19.49093]
     curve = cvlab.tune(cvlab.Polynomial, range(1, 11), cars.X, cars.y, cvlab.leave_one_out(392))
     assert curve.errors == approx(published, abs=5e-6)
 
@@ -70,9 +57,6 @@ def test_nist(reference, name):
 
 
 def test_bundled_data():
-    shapes = [
-        load().X.shape
-        for load in (cvlab.datasets.auto, cvlab.datasets.penguins, cvlab.datasets.breast_cancer)
-    ]
+    shapes = [load().X.shape for load in (cvlab.datasets.auto, cvlab.datasets.penguins, cvlab.datasets.breast_cancer)]
     assert shapes == [(392, 6), (342, 4), (569, 30)]
     assert np.unique(cvlab.datasets.penguins().y, return_counts=True)[1].tolist() == [151, 68, 123]

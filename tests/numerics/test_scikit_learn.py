@@ -32,13 +32,9 @@ MSE = "neg_mean_squared_error"
 @pytest.mark.parametrize("make", [cvlab.kfold, cvlab.holdout, cvlab.subsample, cvlab.forward_chain])
 def test_same_fold_errors(ours, theirs, data, make):
     splits = make(len(data.y))
-    scores = model_selection.cross_val_score(
-        theirs, data.X, data.y, cv=splits, scoring=MSE if data is CARS else None
-    )
+    scores = model_selection.cross_val_score(theirs, data.X, data.y, cv=splits, scoring=MSE if data is CARS else None)
     for model in ours, theirs:
-        assert cvlab.cross_validate(model, data.X, data.y, splits).fold_errors == approx(
-            (data is MASSES) - scores
-        )
+        assert cvlab.cross_validate(model, data.X, data.y, splits).fold_errors == approx((data is MASSES) - scores)
         assert not hasattr(model, "n_features_in_") and not hasattr(model, "_columns")
 
 
@@ -70,11 +66,17 @@ def test_a_pipeline_sees_column_names_and_may_fill_in_gaps():
     frame = pd.DataFrame(CARS.X, columns=CARS.feature_names, index=range(900, 508, -1))
     frame.iloc[3, 3] = np.nan
     model = make_pipeline(make_column_transformer((SimpleImputer(), ["weight"])), linear_model.Ridge())
-    wanted = -model_selection.cross_val_score(
-        model, frame, CARS.y, cv=cvlab.kfold(392, 4), scoring=MSE
-    ).mean()
+    wanted = -model_selection.cross_val_score(model, frame, CARS.y, cv=cvlab.kfold(392, 4), scoring=MSE).mean()
     assert cvlab.cross_validate(model, frame, pd.Series(CARS.y), cvlab.kfold(392, 4)).error == approx(wanted)
 
 
 def test_a_regressor_of_whole_numbers_gets_squared_error():
     assert cvlab.cross_validate(KNeighborsRegressor(1), [0, 1], [0, 5], cvlab.leave_one_out(2)).error == 25
+
+
+@pytest.mark.parametrize(("make", "data"), [(cvlab.Ridge, CARS), (cvlab.KNN, MASSES)])
+def test_our_models_work_in_a_pipeline(make, data):
+    models, splits = [make_pipeline(StandardScaler(), make(5)), make(5, standardize=True)], cvlab.kfold(len(data.y))
+    assert repr(cvlab.cross_validate(models[0], data.X, data.y, splits)) == repr(
+        cvlab.cross_validate(models[1], data.X, data.y, splits)
+    )

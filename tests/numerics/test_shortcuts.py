@@ -100,9 +100,7 @@ def test_knn_searches_agree_on_tables_large_enough_to_use_them(p, kind):
     order = np.argsort(distances, axis=1, kind="stable")
     for k in 1, 6:
         wanted = [oracles.vote(y[row[:k]]) for row in order]
-        assert (
-            cvlab.cross_validate(cvlab.KNN(k), X, y, cvlab.leave_one_out(1300)).predictions.tolist() == wanted
-        )
+        assert cvlab.cross_validate(cvlab.KNN(k), X, y, cvlab.leave_one_out(1300)).predictions.tolist() == wanted
 
 
 def test_stump_agrees_when_features_come_in_several_blocks():

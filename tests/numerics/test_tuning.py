@@ -51,9 +51,7 @@ def test_frames_series_and_lists_work_as_arrays(model):
     wanted = cvlab.cross_validate(model, X, y, cvlab.kfold(392, stratify=y)).error
     frame, series = pd.DataFrame(X, index=index).convert_dtypes(), pd.Series(y, index=index)
     for other_X, other_y in (frame, series), (frame[0], series.to_frame()), (X.tolist(), y.tolist()):
-        assert (
-            cvlab.cross_validate(model, other_X, other_y, cvlab.kfold(392, stratify=other_y)).error == wanted
-        )
+        assert cvlab.cross_validate(model, other_X, other_y, cvlab.kfold(392, stratify=other_y)).error == wanted
         assert (model.fit(other_X, other_y).predict(other_X) == model.fit(X, y).predict(X)).all()
 
 
@@ -89,3 +87,22 @@ def test_only_slow_work_shows_a_bar_and_it_can_be_interrupted(monkeypatch, capsy
 
     with pytest.raises(KeyboardInterrupt):
         cvlab.cross_validate(cvlab.Ridge(1), CARS.X, CARS.y, interrupted())
+
+
+def test_the_loss_for_a_model_that_does_not_say_what_it_is():
+    class Last:
+        def fit(self, X, y):
+            self.value = y[-1]
+
+        def predict(self, X):
+            return np.full(len(X), self.value)
+
+    def measure(y):
+        return cvlab.cross_validate(Last(), np.arange(10), y, cvlab.kfold(10, 2)).measure
+
+    few = np.arange(10) % 3
+    assert [measure(y) for y in (few, few.astype(str), np.arange(10), few / 2)] == ["error rate"] * 2 + ["MSE"] * 2
+    with pytest.raises(ValueError, match="labels or amounts"):
+        measure(few * 1.0)
+    Last.is_classifier = True
+    assert measure(few * 1.0) == "error rate"

@@ -1,0 +1,20 @@
+name: tests
+
+on:
+  push:
+  pull_request:
+  schedule:
+    - cron: "17 5 * * 1" # nothing is pinned, so this finds what new releases have broken
+
+permissions:
+  contents: read
+
+jobs:
+  tests:
+    runs-on: ubuntu-latest # it comes with Chromium
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v4
+      - uses: astral-sh/setup-uv@v6
+      - uses: mamba-org/setup-micromamba@v2
+      - run: bash .ci/run
