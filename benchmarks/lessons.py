@@ -1,34 +1,41 @@
 """Run All for each lesson in a real JupyterLab, against a notebook that only imports and draws one plot."""
 
 import tempfile
-from pathlib import Path
 from time import perf_counter
 
-import nbformat
+import numpy as np
 
 from cvlab.commands import course
 from tests import browser
 
 PLAIN = "import numpy as np\nimport matplotlib.pyplot as plt\nimport ipywidgets\nplt.plot(np.arange(10));"
+START_KERNEL = """async () => {
+  const kernel = await jupyterapp.shell.currentWidget.sessionContext.changeKernel({name: "python3"});
+  await kernel.info;
+}"""
 
 
-def run_all_seconds(chromium, url):
-    """From the command to the last cell's reply, on a fresh kernel that has already started."""
+def seconds(chromium, url):
+    """Until the last cell's reply: from asking for a new kernel, and from that kernel's first answer."""
     with browser.notebook(chromium, url, run=False) as page:
-        page.wait_for_timeout(1000)
-        start = perf_counter()
+        page.evaluate("() => jupyterapp.shell.currentWidget.sessionContext.shutdown()")
+        asked = perf_counter()
+        page.evaluate(START_KERNEL)
+        started = perf_counter()
         browser.run_all(page)
-        return perf_counter() - start
+        done = perf_counter()
+        assert page.locator(".jp-InputPrompt", has_text="[1]").count() == 1, "the notebook did not run"
+        return done - asked, done - started
 
 
 def report(runs=3):
     with tempfile.TemporaryDirectory() as folder, browser.jupyterlab(folder) as url, browser.chromium() as chromium:
-        kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
-        plain = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(PLAIN)], metadata=kernel)
-        nbformat.write(plain, Path(folder) / "plain.ipynb")
-        names = ["plain.ipynb", *(path.name for path in course.lessons())]
-        rounds = [[run_all_seconds(chromium, url(name)) for name in names] for _ in range(runs)]
-    best = [min(times) for times in zip(*rounds)]
-    print("| Notebook | Run All, s | Against the plain one |\n|---|--:|--:|")
-    for name, seconds in zip(names, best):
-        print(f"| {name.removesuffix('.ipynb')} | {seconds:.2f} | {seconds / best[0]:.1f}x |")
+        files = {
+            "The plain notebook": browser.scratch_notebook(folder, PLAIN, name="plain"),
+            "The same, importing scikit-learn": browser.scratch_notebook(folder, PLAIN, "import sklearn.linear_model"),
+            **{path.stem: path.name for path in course.lessons()},
+        }
+        best = np.min([[seconds(chromium, url(file)) for file in files.values()] for _ in range(runs)], axis=0)
+    print("| Notebook | With the kernel's start, s | Ratio | Cells alone, s | Ratio |\n|---|--:|--:|--:|--:|")
+    for name, times in zip(files, best):
+        print(f"| {name} |", *(f"{time:.2f} | {time / plain:.1f}x |" for time, plain in zip(times, best[0])))

@@ -41,7 +41,7 @@ class _Problem:
         if standardize:
             self.scale = lengths(X if intercept else Centre(X).centred) / len(X) ** 0.5
             self.scale[self.scale == 0] = 1
-            X = X / self.scale
+            X /= self.scale
         self.U, self.s, self.Vt = svd(X, self.x.mean / self.scale, len(X) - intercept)
         self.z = reduce(np.matmul, self.U, self.y.centred)
 

@@ -38,7 +38,7 @@ def cross_validate_many(model: Any, X: ArrayLike, y: ArrayLike, splits: Iterable
         fast = _stump if type(model) is Stump else _nearest if is_1nn else None
     errors, doubtful = np.empty((sets, len(pairs))), np.ones(sets, dtype=bool)
     if fast and pairs and (train + validation).max() == 1 and train.sum(axis=0).min() > 1:
-        for some in blocks(sets, n * max(len(pairs), 16), cells=1 << 19):
+        for some in blocks(sets, n * max(len(pairs), 16 * p), cells=1 << 19):
             losses, doubtful[some] = fast(X[some], y[some], train > 0, validation > 0)
             errors[some] = losses / validation.sum(axis=0)
     for s in progress(doubtful.nonzero()[0], "data set"):
@@ -51,7 +51,7 @@ def _least_squares(X: Array, y: Array, train: Array, validation: Array) -> tuple
     Z = np.array([np.ones(y.shape), *np.moveaxis(X, 2, 0), y])  # column × set × row
     Z[1:] -= Z[1:, :, :1].copy()
     size, used = len(Z) - 1, train.any(axis=1)
-    seen, weights = Z[..., used], train[used].astype(float)
+    seen, weights = Z.compress(used, axis=2), train[used].astype(float)
     rows = [(seen[i] * seen[i:]) @ weights for i in range(size)]  # the upper triangle of [AᵀA | Aᵀy]
     floors, doubtful = [1e-5 * row[0] for row in rows], np.zeros(len(y), dtype=bool)
     for i, row in enumerate(rows):

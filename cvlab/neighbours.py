@@ -36,15 +36,16 @@ def _by_dot_products(X: Array, queries: Array, k: int) -> Array:
     sample = X[:: max(1, n // 32)]
     centre = np.sort(sample, axis=0)[len(sample) // 2]
     x, q = X - centre, queries - centre
-    unit = max(np.abs(x).max(initial=1e-300), np.abs(q).max(initial=0))
-    x, q = x / unit, q / unit
+    unit = max(x.max(initial=1e-300), -x.min(initial=0), np.abs(q).max(initial=0))
+    x /= unit
+    q /= unit
     bands = max(1, min(32, n // (8 * k)))
     table = np.zeros((p + 1, n + -n % bands), dtype=np.float32)
-    table[:p, :n], table[p, :n], table[p, n:] = -2 * x.T, np.einsum("ij,ij->i", x, x), 1e30
-    own, q = np.einsum("ij,ij->i", q, q), np.column_stack([q, np.ones(len(q))]).astype(np.float32)
+    table[:p, :n], table[p, :n], table[p, n:] = x.T, np.einsum("ij,ij->i", x, x), 1e30
+    own, q = np.einsum("ij,ij->i", q, q), np.column_stack([-2 * q, np.ones(len(q))]).astype(np.float32)
 
     found = np.empty((len(q), k), dtype=np.intp)
-    for rows in blocks(len(q), n, cells=1 << 20):
+    for rows in blocks(len(q), n, cells=1 << 19):
         rough = (q[rows] @ table).reshape(rows.stop - rows.start, bands, -1)
         least = rough.min(axis=1)  # of each bunch of rows; k bunches within a bound mean k rows within it
         bound = least.min(axis=1) if k == 1 else np.partition(least, k - 1, axis=1)[:, k - 1]

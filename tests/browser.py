@@ -7,11 +7,13 @@ import shutil
 import socket
 import subprocess
 import sys
+import tempfile
 import time
 import urllib.request
 from contextlib import contextmanager
 from pathlib import Path
 
+import nbformat
 import psutil
 from playwright.sync_api import sync_playwright
 
@@ -34,8 +36,9 @@ def free_port():
 
 @contextmanager
 def serving(command, port, **options):
-    """Run `command` until the block ends, once it answers on `port`."""
-    server = subprocess.Popen(command, stdin=subprocess.DEVNULL, **options)
+    """Run `command` until the block ends, once it answers on `port`. A failure shows its log."""
+    log = tempfile.TemporaryFile("w+", errors="replace", encoding="utf-8")  # noqa: SIM115
+    server = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=log, stderr=log, **options)
     try:
         for _ in range(300):
             assert server.poll() is None, f"{command} stopped"
@@ -47,7 +50,12 @@ def serving(command, port, **options):
             except OSError:
                 time.sleep(0.2)
         yield server
+    except Exception:
+        log.seek(0)
+        print(log.read()[-5000:])
+        raise
     finally:
+        log.close()
         family = psutil.Process(server.pid).children(recursive=True) if server.poll() is None else []
         server.terminate()
         server.wait()
@@ -64,7 +72,7 @@ def jupyterlab(folder, settings=()):
         "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
     }
     for plugin, values in (quiet | dict(settings)).items():
-        file = home / f"{'' if plugin[0] == '@' else '@jupyterlab/'}{plugin}.jupyterlab-settings"
+        file = home / f"@jupyterlab/{plugin}.jupyterlab-settings"
         file.parent.mkdir(parents=True, exist_ok=True)
         file.write_text(json.dumps(values), encoding="utf-8")
     command = [sys.executable, "-m", "cvlab", "lab", str(folder), "--no-browser", "--allow-root", f"--port={port}"]
@@ -81,6 +89,14 @@ def presenting(lesson):
     command = [sys.executable, "-m", "cvlab", "present", lesson, "--no-browser", f"--port={port}", f"--token={token}"]
     with serving([*command, "--Voila.log_level=ERROR"], port):
         yield f"http://127.0.0.1:{port}/?token={token}"
+
+
+def scratch_notebook(folder, *sources, name="scratch"):
+    """Write a notebook of these code cells, and return its name."""
+    kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
+    cells = [nbformat.v4.new_code_cell(source) for source in sources]
+    nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata=kernel), Path(folder) / f"{name}.ipynb")
+    return f"{name}.ipynb"
 
 
 def run_all(page):

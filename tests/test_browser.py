@@ -4,7 +4,6 @@ import io
 import os
 import urllib.request
 
-import nbformat
 import numpy as np
 import pytest
 from PIL import Image
@@ -61,7 +60,10 @@ def test_every_explorer_answers_the_keyboard_with_the_right_picture(chromium, la
                 target = control.locator(".noUi-handle, button").last
                 keys = {"End": -1, "ArrowLeft": -2} if target.get_attribute("role") else {"Space": -1}
                 for key, position in keys.items():
-                    target.press(key)
+                    if key == "End" and callable(explorer._specs[name].values):
+                        browser.drag(page, control, [1.05])  # ipywidgets' End key knows only a slider's first range
+                    else:
+                        target.press(key)
                     expect(box.locator(FRONT)).to_have_attribute("title", explorer.move({name: position}))
                     assert not readout.evaluate(OVERFLOWS)
             assert box.locator(FRONT).get_attribute("src") != before
@@ -113,13 +115,9 @@ cell_is_running[0] = False
 
 @pytest.mark.parametrize("subshells", ["disabled", "perCommTarget"])
 def test_a_fast_drag_is_steady_even_while_a_cell_runs(chromium, tmp_path, subshells):
-    cells, kernel = (
-        list(map(nbformat.v4.new_code_cell, [SLOW, BUSY])),
-        {"name": "python3", "display_name": "Python 3"},
-    )
-    nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata={"kernelspec": kernel}), tmp_path / "drag.ipynb")
+    name = browser.scratch_notebook(tmp_path, SLOW, BUSY)
     settings = {"apputils-extension/kernels-settings": {"commsOverSubshells": subshells}}
-    with browser.jupyterlab(tmp_path, settings) as url, browser.notebook(chromium, url("drag.ipynb")) as page:
+    with browser.jupyterlab(tmp_path, settings) as url, browser.notebook(chromium, url(name)) as page:
         assert page.evaluate("jupyterapp.serviceManager.kernels.commsOverSubshells") == subshells
         slider, readout = page.locator(".widget-slider"), page.locator(".cvlab-readout")
         slider.evaluate("e => e.scrollIntoView()")
@@ -157,8 +155,11 @@ def test_present_fits_the_projector_and_works_offline(chromium, number):
             box.get_by_text("Show the answer").click()
             expect(box).to_contain_text(poll.options[poll.answer])
         for explorer, box in zip(lesson.explorers.values(), page.locator(".cvlab-explorer").all()):
-            browser.drag(page, box.locator(".widget-slider").first, [0.5, 1.05])
-            expect(box.locator(FRONT)).not_to_have_attribute("title", explorer.at())
+            explorer.at()
+            slider = box.locator(".widget-slider").first
+            at_start = slider.locator(".noUi-handle").get_attribute("aria-valuenow") == "0.0"
+            browser.drag(page, slider, [0.5, 1.05 if at_start else -0.05])
+            expect(box.locator(FRONT)).not_to_have_attribute("title", explorer.readout)
             box.get_by_role("button", name="Reset").click()
             expect(box.locator(FRONT)).to_have_attribute("title", explorer.at())
         assert {slide.bounding_box()["height"] for slide in page.locator("[cell-index]:visible").all()} == {720}

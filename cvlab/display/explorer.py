@@ -84,7 +84,8 @@ class Explorer:
                     options = spec.options(self.values) if callable(spec.values) else self._options[name]
                     self._options[name], texts = options, tuple(text for text, _ in options)
                     if texts != widget.options:
-                        widget.options = texts
+                        with widget.hold_sync():  # new options reset the index, which the browser must not see
+                            widget.options, widget.index = texts, min(index, len(texts) - 1)
                     index = find(name, options) if name in names else index
                     widget.index = index = min(index, len(options) - 1)
                     self.values[name] = options[index][1]

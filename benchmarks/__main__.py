@@ -1,0 +1,10 @@
+import sys
+
+from . import lessons, numerics, sliders
+
+PARTS = {"numerics": numerics, "sliders": sliders, "lessons": lessons}
+for name in sys.argv[1:] or PARTS:
+    if name not in PARTS:
+        sys.exit(f"There is no benchmark {name!r}. Choose from {', '.join(PARTS)}.")
+    PARTS[name].report()
+    print()
