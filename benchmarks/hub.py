@@ -1,6 +1,6 @@
 """A class on a real JupyterHub, on loopback: each student runs a lesson, then all drag at once.
 
-uv run --with jupyterhub --with configurable-http-proxy python -m benchmarks.hub [students]
+With configurable-http-proxy on PATH: uv run --with jupyterhub python -m benchmarks.hub [students]
 """
 
 import secrets

@@ -31,6 +31,12 @@ def number(cell: Cell, decimal: str) -> float | None:
     return float(cell.translate(PLAIN[decimal])) if PATTERNS[decimal].fullmatch(cell) else None
 
 
+def looks_numeric(cell: Cell) -> bool:
+    """With either mark. An accountant's (5) or 5- counts, so that it is queried and not taken for a label."""
+    bare = cell.strip("()-") if isinstance(cell, str) else cell
+    return any(number(bare, mark) is not None for mark in MARKS)
+
+
 def decimal_mark(rows: list[Row], columns: list[int], delimiter: str) -> str:
     """The mark that most cells can only be read with. If no cell settles it and it matters, ask."""
     votes, unsettled = dict.fromkeys(MARKS, 0), []

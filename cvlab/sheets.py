@@ -10,6 +10,8 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from .progress import progress
+
 MOST_BYTES, MOST_UNPACKED, MOST_CELLS = 20_000_000, 40_000_000, 2_000_000
 Cell = str | float  # a float is a number that a spreadsheet stored as one
 Row = tuple[int, list[Cell]]  # numbered from 1, as an editor or a spreadsheet shows it
@@ -30,7 +32,7 @@ def _cell(value: Any) -> Cell:
 
 def _rows(path: Path, numbered: Iterable[tuple[int, Iterable[Any]]]) -> list[Row]:
     rows, count = [], 0
-    for number, values in numbered:
+    for number, values in progress(numbered, "row"):
         cells = [_cell(value) for value in values]
         count += len(cells)
         if count > MOST_CELLS:

@@ -1,8 +1,10 @@
 """Turn a student's own table into features and a target, saying aloud whatever is left out or recoded."""
 
 import re
+import sys
 from collections import Counter
 from collections.abc import Sequence
+from itertools import pairwise
 from os import PathLike
 from pathlib import Path
 from typing import NoReturn
@@ -11,7 +13,8 @@ import numpy as np
 
 from .datasets import Dataset
 from .inputs import LARGEST, Array
-from .numerals import MARKS, WITH_UNIT, decimal_mark, is_missing, number
+from .numerals import MARKS, WITH_UNIT, decimal_mark, is_missing, looks_numeric, number
+from .progress import progress
 from .sheets import Cell, Row, key, read_rows, text
 
 INDEX_NAMES = re.compile(
@@ -78,7 +81,7 @@ class _Table:
     def is_numeric(self, j: int) -> bool:
         """Half numbers is enough. The rest are then typos, and do not turn the column into text."""
         sample = [cells[j] for _, cells in self.rows[:: 1 + len(self.rows) // 2000]]
-        parsed = [any(number(cell, mark) is not None for mark in MARKS) for cell in sample if not is_missing(cell)]
+        parsed = [looks_numeric(cell) for cell in sample if not is_missing(cell)]
         return j not in self.as_text and 2 * sum(parsed) >= len(parsed)
 
     def usual_features(self, taken: set[int | None]) -> list[int]:
@@ -95,8 +98,8 @@ class _Table:
                 self.notes.append(f"Left out {name}: it holds text, such as {example!r:.40}.")
             else:
                 chosen.append(self.find(self.names[j]))
-                counts = [number(value, ".") or 0 for value in values] if len(values) > 5 else [0, 0]
-                if (np.diff(counts) == 1).all():
+                counts = (number(value, ".") or 0 for value in values)
+                if len(values) > 5 and all(after - before == 1 for before, after in pairwise(counts)):
                     self.notes.append(f"Kept {name}, though it only counts rows. To drop it, list the features.")
         return chosen
 
@@ -149,6 +152,9 @@ class _Table:
     def indicators(self, j: int) -> list[tuple[str, Array]]:
         values, name = self.labels(j), self.names[j]
         levels = np.unique(values)
+        if j not in self.as_text and all(map(WITH_UNIT.fullmatch, levels)):
+            problem = "looks like an amount. Take the units off the column or, if it holds codes, use as_text"
+            self.refuse(self.rows[0][0], j, str(values[0]), problem)
         if len(levels) > MOST_CATEGORIES:
             raise ValueError(f"Column {name!r} holds {len(levels)} different texts. The limit is {MOST_CATEGORIES}.")
         self.notes.append(f"Recoded text column {name!r} as {len(levels)} columns of 0 and 1.")
@@ -193,12 +199,13 @@ def read_table(
     table.decimal = decimal or decimal_mark(table.rows, numeric, table.delimiter)
     columns = [
         column
-        for j in chosen
+        for j in progress(chosen, "column")
         for column in ([(table.names[j], table.numbers(j))] if j in numeric else table.indicators(j))
     ]
     y = table.numbers(table.target) if table.target in numeric else table.target_labels()
     groups = None if grouping is None else table.labels(grouping)
+    encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
     for note in table.notes:
-        print(note)
+        print(note.encode(encoding, "backslashreplace").decode(encoding))
     X = np.column_stack([values for _, values in columns]).astype(float)
     return Dataset(X, y, [name for name, _ in columns], table.names[table.target], groups, tuple(table.notes))

@@ -1,3 +1,4 @@
+import contextlib
 import io
 
 import openpyxl
@@ -79,6 +80,7 @@ def test_a_listed_text_column_becomes_indicators(read):
         ("x,price\n1,yes\n2,Yes\n3,yes\n", "row 3, column 'price': 'Yes' is spelt 'yes' elsewhere"),
         ("town,price\nUlm,1\n", "no numeric feature"),
         ("x,price\n" + "".join(f"{i},${i % 12}\n" for i in range(99)), "take off their units"),
+        ("x,price\n(1.5),1\n2-,2\n3,3\n", r"row 2, column 'x': '\(1.5\)' is not a number"),
         ("", "has no data"),
         (workbook(), "not a text file"),
     ],
@@ -92,6 +94,20 @@ def test_labels_and_codes_that_look_like_something_else(read):
     data = read(",StudentID,NO,price\n0,71,5,price\n1,72,6,-\n")
     assert (data.feature_names, data.y.tolist()) == (["NO"], ["price", "-"])
     assert read("x,price\n1,1.1\n2,1.10\n3,5+\n", as_text="price").y.tolist() == ["1.1", "1.10", "5+"]
+
+
+def test_amounts_with_units_do_not_become_categories(read):
+    content = "size,price\n5 cm,1\n7.5 cm,2\n"
+    with pytest.raises(ValueError, match="row 2, column 'size': '5 cm' looks like an amount"):
+        read(content, "size")
+    assert read(content, "size", as_text="size").feature_names == ["size = 5 cm", "size = 7.5 cm"]
+
+
+def test_notes_print_on_a_console_that_lacks_their_letters(read):
+    with contextlib.redirect_stdout(io.TextIOWrapper(io.BytesIO(), "ascii")) as console:
+        read("x,λ,price\n1,a,2\n")
+    console.seek(0)
+    assert r"Left out column '\u03bb'" in console.read()
 
 
 def test_an_ambiguity_can_be_settled(read):
