@@ -110,7 +110,7 @@ class Canvas:
 
     def _remove(self, child: Artist) -> None:
         try:
-            child.remove()
+            getattr(child, "_colorbar", child).remove()  # before matplotlib 3.11, removing its axes is not enough
         except NotImplementedError:  # ax.clear() has replaced a part of the axes themselves
             self._fixed.add(child)
 
