@@ -55,6 +55,8 @@ def test_a_frame_is_what_plain_matplotlib_draws_whatever_came_before(name):
         DRAWINGS[name](ax, i)
         if name == "a label":
             legend_below(fig, {f"line {i}": ax.lines[-1]})
+        if name == "a colour bar":  # beside a square image, the layout takes two draws to settle
+            fig.canvas.draw()
         fig.canvas.draw()
         difference = np.asarray(made.picture(), int) - np.asarray(fig.canvas.buffer_rgba())[..., :3]
         assert np.mean(abs(difference) > 40) < 2e-4
