@@ -24,6 +24,7 @@ def _publish(picture: Image, description: str, live: Any = None, caption: Any = 
 
 def show(fig: Figure, description: str) -> None:
     """Display a still figure, with a sentence that describes it."""
+    kernel.free_on_rerun()
     _publish(Canvas(fig).picture(), description)
 
 
@@ -52,7 +53,7 @@ class Explorer:
         bar = widgets.HBox([*self.controls.values(), reset]).add_class("cvlab-controls")
         self.widget = widgets.VBox([page.stylesheet(), bar, self.screen.widget])
         self.widget.add_class("cvlab").add_class("cvlab-explorer")
-        kernel.close_on_rerun(self.close)
+        kernel.free_on_rerun(self.close)
         self.move({})
         # One spare line and a fixed height, so that a longer readout never pushes the page about.
         self.caption.layout.height = f"{1.5 * (self.readout.count(chr(10)) + 2) + 0.2}em"

@@ -1,5 +1,6 @@
 """Keep widgets well behaved in a live kernel, where cells are re-run, names rebound and threads overlap."""
 
+import gc
 import re
 import threading
 from collections.abc import Callable, Iterator
@@ -64,17 +65,19 @@ def unannounced() -> set[str]:
     return ids
 
 
-def close_on_rerun(close: Callable[[], None]) -> None:
-    """ipywidgets keeps every widget for ever. Call `close` once this cell has been run again."""
+def free_on_rerun(*close: Callable[[], None]) -> None:
+    """Once this cell has been run again, call `close`, since ipywidgets keeps every widget for ever, and collect."""
     request = getattr(get_ipython(), "parent_header", None) or {}
     cell = request.get("metadata", {}).get("cellId") or request.get("content", {}).get("code")
     if not cell:
         return
     run = request["header"]["msg_id"]
     last_run, closers = _made_by.get(cell, (run, []))
-    while last_run != run and closers:
-        closers.pop()()
-    _made_by[cell] = run, [*closers, close]
+    if last_run != run:
+        while closers:
+            closers.pop()()
+        gc.collect()  # a dead figure is megabytes of pixels in a reference cycle
+    _made_by[cell] = run, [*closers, *close]
 
 
 def close_all(*widgets: Any) -> None:

@@ -36,7 +36,7 @@ class PollWidget:
 def poll(question: str | Poll) -> None:
     """Ask a `Poll` of your own, or one of the course's by its key."""
     asked = PollWidget(find(question, Poll) if isinstance(question, str) else question)
-    kernel.close_on_rerun(lambda: kernel.close_all(asked.widget))
+    kernel.free_on_rerun(lambda: kernel.close_all(asked.widget))
     options = "\n".join(f"○ {option}" for option in asked.poll.options)
     text = f"{asked.poll.question}\n{options}"
     page.publish(asked.widget, {"text/html": asked.heading + page.paragraph(options), "text/plain": text})
