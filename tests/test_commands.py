@@ -84,6 +84,14 @@ def test_puzzles_against_brute_force(points):
     assert (cvlab.puzzle(7, points).X == made[7].X).all()
 
 
+def test_the_question_picture_does_not_give_the_seed_away(tmp_path, monkeypatch):
+    monkeypatch.setattr("cvlab.commands.puzzle.puzzle", lambda _, points, one=cvlab.puzzle: one(0, points))
+    for seed in "12":
+        main(["puzzle", seed, "--out", str(tmp_path)])
+    first, second = (file.read_bytes() for file in tmp_path.glob("*question.png"))
+    assert first == second
+
+
 def test_the_puzzle_key_matches_the_puzzle(tmp_path):
     main(["puzzle", "3", "--out", str(tmp_path)])
     key = (tmp_path / "puzzle-3-10-key.txt").read_text(encoding="utf-8")

@@ -23,15 +23,15 @@ point, in a straight line?"""
 
 
 def write(seed: int, points: int, folder: Path) -> list[Path]:
-    made, title = puzzle(seed, points), f"Puzzle {seed}"
+    made = puzzle(seed, points)
     question, (paper, text) = panels(2, height=4.4)
-    board(paper, title=title)
+    board(paper, title="Leave one out")  # not the seed, from which a student could make the key
     draw_labelled(paper, made.X, made.y)
     text.text(0, 0.5, QUESTION, va="center", size=13, linespacing=1.4)
     text.set_axis_off()
 
     key, boards = panels(2, height=4.4)
-    lines = [f"{title}. {describe_points(made.X, made.y)}"]
+    lines = [f"Puzzle {seed}. {describe_points(made.X, made.y)}"]
     for ax, name, wrong in zip(boards, ["Stump", "1-NN"], [made.stump_wrong, made.neighbour_wrong]):
         board(ax, title=f"{name}: {len(wrong)} of {points} wrong")
         draw_labelled(ax, made.X, made.y)
