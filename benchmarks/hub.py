@@ -12,7 +12,7 @@ from time import perf_counter
 
 import psutil
 
-from cvlab.commands import course
+from cvlab.publish import course
 from tests import browser
 
 SECONDS = 15

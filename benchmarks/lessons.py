@@ -5,7 +5,7 @@ from time import perf_counter
 
 import numpy as np
 
-from cvlab.commands import course
+from cvlab.publish import course
 from tests import browser
 
 PLAIN = "import numpy as np\nimport matplotlib.pyplot as plt\nimport ipywidgets\nplt.plot(np.arange(10));"

@@ -128,6 +128,7 @@ def cases():
             ("Stratified folds", lambda n=n, y=y: cvlab.kfold(n, stratify=y), ms.StratifiedKFold(10, shuffle=True)),
             ("Grouped folds", lambda n=n, groups=groups: cvlab.kfold(n, groups=groups), ms.GroupKFold(10)),
             ("Subsampling", lambda n=n: cvlab.subsample(n), ms.ShuffleSplit()),
+            ("Subsampling, both seeded", lambda n=n: cvlab.subsample(n), ms.ShuffleSplit(random_state=0)),
             ("Stratified subsampling", lambda n=n, y=y: cvlab.subsample(n, stratify=y), ms.StratifiedShuffleSplit()),
         ]:
             routes = split(ours, theirs, y, groups if "Grouped" in name else None)

@@ -6,7 +6,7 @@ from statistics import median
 
 from playwright.sync_api import TimeoutError as BrowserTimeout
 
-from cvlab.commands import course
+from cvlab.publish import course
 from tests import browser
 
 INTERACT = """

@@ -1,32 +1,38 @@
-"""The helper package of a course on cross-validation and least squares. docs/api.md is the reference."""
+"""The helper package of a course on cross-validation and least squares. docs/api.md is the reference.
 
+To see how it works, start with the folder `core`.
+"""
+
+import sys
 from importlib import import_module
 from typing import Any
 
-from . import datasets
-from .descent import gradient_descent
-from .linear import LeastSquares, Ridge
-from .many import cross_validate_many
-from .neighbours import KNN
-from .polynomial import Polynomial
+from .core.descent import gradient_descent
+from .core.linear import LeastSquares, Ridge
+from .core.polynomial import Polynomial
+from .core.splits import forward_chain, holdout, kfold, leave_one_out, subsample, three_way
+from .core.stump import Majority, Stump
+from .data import datasets
+from .fast.many import cross_validate_many
+from .fast.neighbours import KNN
+from .fast.validation import cross_validate, ridge_curve, tune
 from .quizzes import Poll
-from .splits import forward_chain, holdout, kfold, leave_one_out, subsample, three_way
-from .stump import Majority, Stump
-from .validation import cross_validate, ridge_curve, tune
+
+sys.modules[f"{__name__}.datasets"] = datasets  # for `from cvlab.datasets import auto`
 
 # Imported on first use, so that `import cvlab` needs numpy alone.
 _LAZY = {
     name: module
     for module, names in {
-        "display.style": "panels line dots ring colour literal",
-        "display.charts": "bins boxes bundle draw_predictions draw_splits draw_valley histogram log_axis sticks",
-        "display.regions": "board describe_points draw_labelled draw_regions",
-        "display.controls": "slider log_slider choice",
-        "display.explorer": "explore show",
-        "display.polls": "poll",
-        "display.exercises": "check",
-        "puzzles": "puzzle",
-        "tables": "read_table",
+        "data.puzzles": "puzzle",
+        "data.tables": "read_table",
+        "plot.style": "panels line dots ring colour literal",
+        "plot.charts": "bins boxes bundle draw_predictions draw_splits draw_valley histogram log_axis sticks",
+        "plot.regions": "board describe_points draw_labelled draw_regions",
+        "live.controls": "slider log_slider choice",
+        "live.explorer": "explore show",
+        "live.polls": "poll",
+        "live.exercises": "check",
     }.items()
     for name in names.split()
 }
@@ -42,7 +48,8 @@ __all__ += list(_LAZY)
 def __getattr__(name: str) -> Any:
     if name not in _LAZY:
         raise AttributeError(f"module 'cvlab' has no attribute {name!r}")
-    globals()[name] = value = getattr(import_module(f".{_LAZY[name]}", __name__), name)
+    value = getattr(import_module(f".{_LAZY[name]}", __name__), name)
+    globals()[name] = value
     return value
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from cvlab.commands import course
+from cvlab.publish import course
 
 from . import browser
 
@@ -17,7 +17,7 @@ from . import browser
 def check(command, home):
     port, token, copy = browser.free_port(), secrets.token_hex(16), home / course.OWN_COPY
     env = os.environ | {"JUPYTER_TOKEN": token, "JUPYTERLAB_WORKSPACES_DIR": str(home / "workspaces")}
-    options = ["--no-browser", "--allow-root", f"--port={port}", "--expose-app-in-browser", "--log-level=ERROR"]
+    options = ["--no-browser", "--allow-root", "--port", str(port), "--expose-app-in-browser", "--log-level=ERROR"]
     with browser.serving([command, *options], port, cwd=home, env=env), browser.chromium() as chromium:
         assert [p.read_bytes() for p in course.lessons(copy)] == [p.read_bytes() for p in course.lessons()]
         with browser.notebook(chromium, f"http://127.0.0.1:{port}/?token={token}") as page:

@@ -9,7 +9,7 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from cvlab.commands import course
+from cvlab.publish import course
 
 from . import browser
 from .lessons.lesson import load

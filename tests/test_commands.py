@@ -8,9 +8,9 @@ import pytest
 from PIL import Image
 
 import cvlab
-from cvlab.commands import course
-from cvlab.commands.main import main
-from cvlab.commands.present import slides
+from cvlab.commands.main import _with_values_joined, main
+from cvlab.publish import course
+from cvlab.publish.present import slides
 
 from .puzzle_oracle import verdicts
 
@@ -30,6 +30,49 @@ def test_init_adds_what_is_missing_and_overwrites_nothing(tmp_path, capsys):
         f"  added {deleted.name}",
         *(f"  kept your {path.name}, which differs from the shipped one" for path in (edited, broken)),
     ]
+
+
+def test_an_init_that_is_cut_short_leaves_only_whole_lessons(tmp_path):
+    resource = pytest.importorskip("resource")
+    limit = max(path.stat().st_size for path in course.lessons()) - 1
+    done = subprocess.run(
+        [sys.executable, "-m", "cvlab", "init", tmp_path],
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit)),
+        capture_output=True,
+        text=True,
+    )
+    assert done.returncode and "could not be written" in done.stderr
+    assert all(path.read_bytes() == (course.SHIPPED / path.name).read_bytes() for path in tmp_path.iterdir())
+    main(["init", str(tmp_path)])
+    assert [path.read_bytes() for path in course.lessons(tmp_path)] == [path.read_bytes() for path in course.lessons()]
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("lab --port 8888", "lab --port=8888"),
+        ("lab --no-browser mine --ip 127.0.0.1", "lab --no-browser mine --ip=127.0.0.1"),
+        ("lab --ServerApp.port 8888 mine", "lab --ServerApp.port=8888 mine"),
+        ("present --port 8900 04", "present --port=8900 04"),
+        ("present --no-browser 04", "present --no-browser 04"),
+    ],
+)
+def test_an_option_takes_its_value_after_a_space(typed, meant):
+    assert _with_values_joined(typed.split()) == meant.split()
+
+
+def test_notes_in_a_key_or_an_index_are_kept(tmp_path, capsys):
+    commands = [["puzzle", "3", "--out", str(tmp_path)], ["figures", "00", "--out", str(tmp_path)]]
+    for words in commands * 2:
+        main(words)
+    assert "kept" not in capsys.readouterr().out
+    annotated = [tmp_path / "puzzle-3-10-key.txt", tmp_path / "puzzle-3-10-key.png", tmp_path / "README.md"]
+    for path in annotated:
+        path.write_bytes(path.read_bytes() + b"my notes")
+    for words in commands:
+        main(words)
+    assert all(path.read_bytes().endswith(b"my notes") for path in annotated)
+    assert capsys.readouterr().out.count("kept your") == 3
 
 
 def test_commands_work_in_an_ascii_locale(tmp_path):
@@ -85,7 +128,7 @@ def test_puzzles_against_brute_force(points):
 
 
 def test_the_question_picture_does_not_give_the_seed_away(tmp_path, monkeypatch):
-    monkeypatch.setattr("cvlab.commands.puzzle.puzzle", lambda _, points, one=cvlab.puzzle: one(0, points))
+    monkeypatch.setattr("cvlab.publish.puzzle.puzzle", lambda _, points, one=cvlab.puzzle: one(0, points))
     for seed in "12":
         main(["puzzle", seed, "--out", str(tmp_path)])
     first, second = (file.read_bytes() for file in tmp_path.glob("*question.png"))

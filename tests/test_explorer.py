@@ -7,9 +7,9 @@ import pytest
 from PIL import Image
 
 import cvlab
-from cvlab.display.canvas import Canvas
-from cvlab.display.explorer import Explorer
-from cvlab.display.style import legend_below
+from cvlab.live.canvas import Canvas
+from cvlab.live.explorer import Explorer
+from cvlab.plot.style import legend_below
 
 from .lessons.sweep import sweep
 

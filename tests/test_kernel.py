@@ -3,7 +3,7 @@
 import nbformat
 from nbclient import NotebookClient
 
-from cvlab.commands import course
+from cvlab.publish import course
 from tools.refresh import refreshed
 
 EXPLORER = """

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import cvlab
-from cvlab.display.polls import PollWidget
+from cvlab.live.polls import PollWidget
 
 KEY = "00.mean_squared_error"
 

@@ -5,7 +5,8 @@ import openpyxl
 import pandas as pd
 import pytest
 
-from cvlab import read_table, sheets
+from cvlab import read_table
+from cvlab.data import sheets
 
 CLEAN = "größe,cost $,Price\n1.5,1200,10\n2.25,-3,20\n3,4,30.5\n"
 

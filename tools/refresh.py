@@ -11,8 +11,8 @@ from pathlib import Path
 import nbformat
 from nbclient import NotebookClient
 
-from cvlab.commands import course
-from cvlab.display.page import WIDGET_VIEW
+from cvlab.live.page import WIDGET_VIEW
+from cvlab.publish import course
 
 METADATA = {
     "kernelspec": {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"},

@@ -4,7 +4,7 @@ import argparse
 import sys
 from pathlib import Path
 
-from . import course
+from ..publish import course
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -16,10 +16,10 @@ def _parser() -> argparse.ArgumentParser:
     def command(name: str, summary: str) -> argparse.ArgumentParser:
         return commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
 
-    lab = command("lab", "Open the course in JupyterLab. Other --options=value go to JupyterLab.")
+    lab = command("lab", "Open the course in JupyterLab. Other options, such as --port 8888, go to JupyterLab.")
     lab.add_argument("folder", nargs="?", type=Path, help=f"default: the checkout's notebooks, or {course.OWN_COPY}")
     command("init", "Copy the course into a folder. Nothing is overwritten.").add_argument("folder", type=Path)
-    present = command("present", "Open a lesson for the projector. Other --options=value go to Voila.")
+    present = command("present", "Open a lesson for the projector. Other options, such as --port 8888, go to Voila.")
     present.add_argument("lesson", help="a number such as 04, or a notebook's path")
     figures = command("figures", "Export each explorer as a still, and each lesson's main one as an animation.")
     figures.add_argument("lessons", nargs="*", help="numbers or paths; default: all")
@@ -40,16 +40,44 @@ def _lab(folder: Path, options: list[str]) -> None:
     LabApp.launch_instance([f"--ServerApp.root_dir={folder.resolve()}", start, *options])
 
 
+def _options_with_values(command: str) -> set[str]:
+    """The server's own list of the options that take a value."""
+    if command == "lab":
+        from jupyter_server.serverapp import ServerApp
+        from jupyterlab.labapp import LabApp
+
+        aliases = {**ServerApp().aliases, **LabApp.aliases}
+    else:
+        from voila.app import Voila
+
+        aliases = Voila.aliases
+    return {f"--{name}" for name in aliases}
+
+
+def _with_values_joined(words: list[str]) -> list[str]:
+    """Rewrite `--port 8888` as `--port=8888`, so that 8888 is not taken for a folder or a lesson."""
+    if words[0] not in ("lab", "present"):
+        return words
+    joined = words[:1]
+    for word in words[1:]:
+        option = joined[-1]
+        may_be_value = option.startswith("--") and "=" not in option and not word.startswith("-")
+        # Any setting can also be given in full, as in --ServerApp.port 8888.
+        if may_be_value and ("." in option or option in _options_with_values(words[0])):
+            joined[-1] = f"{option}={word}"
+        else:
+            joined.append(word)
+    return joined
+
+
 def main(argv: list[str] | None = None) -> None:
     words = sys.argv[1:] if argv is None else argv
     if not words or (words[0].startswith("-") and words[0] not in ("-h", "--help")):
         words = ["lab", *words]
     parser = _parser()
-    args, options = parser.parse_known_args(words)
+    args, options = parser.parse_known_args(_with_values_joined(words))
     if options and args.command not in ("lab", "present"):
         parser.error(f"unrecognized arguments: {' '.join(options)}")
-    if args.command == "lab" and args.folder and words[1].startswith("-"):  # as in --port 8888
-        parser.error(f"is {str(args.folder)!r} a folder or a value? Put a folder first, and write --option=value.")
     if hasattr(sys.stdout, "reconfigure"):
         sys.stdout.reconfigure(errors="backslashreplace")  # a folder's name may not fit the console's encoding
     try:
@@ -58,16 +86,16 @@ def main(argv: list[str] | None = None) -> None:
         elif args.command == "init":
             print(course.copy(args.folder))
         elif args.command == "present":
-            from .present import present
+            from ..publish.present import present
 
             present(course.find(args.lesson), options)
         elif args.command == "figures":
-            from .figures import export
+            from ..publish.figures import export
 
             export([course.find(name) for name in args.lessons or [path.stem for path in course.lessons()]], args.out)
         else:
-            from .puzzle import write
+            from ..publish.puzzle import write
 
-            print(*write(args.seed, args.points, args.out), sep="\n")
+            print(write(args.seed, args.points, args.out))
     except (ValueError, OSError) as error:
         sys.exit(f"cvlab: {error}")

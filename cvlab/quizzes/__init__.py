@@ -29,14 +29,14 @@ class Exercise:
     """With `cases`, the answer is a function and is called on each. Without, it is a number.
 
     `right` and each of `mistakes`, which are keyed by their hints, have the same form as an answer.
-    Where many outputs are right, `essence(output, *case)` picks out what they must share.
+    Where many outputs are right, `summarise(output, *case)` picks out what they must share.
     """
 
     right: Any
     mistakes: dict[str, Any]
     cases: Sequence[tuple[Any, ...]] | None = None
     tolerance: float = 1e-6
-    essence: Callable[..., Any] = field(default=lambda output, *case: output)
+    summarise: Callable[..., Any] = field(default=lambda output, *case: output)
 
 
 def find(key: str, kind: type[T]) -> T:

@@ -1,8 +1,10 @@
 import numpy as np
 
-from .. import Polynomial, cross_validate, datasets, holdout
-from ..inputs import Array
+from ..core.checks.inputs import Array
+from ..core.splits import holdout
+from ..data import datasets
 from . import Exercise, Poll
+from .scoring import polynomial_mse
 
 training_error = Poll(
     "We raise the degree from 1 to 10. What happens to the MSE on the cars that the curve was fitted to?",
@@ -38,35 +40,36 @@ zero_one_error = Exercise(
 )
 
 
-def _mse(x: Array, y: Array, fit: Array, score: Array, degree: int) -> float:
-    return cross_validate(Polynomial(degree), x, y, [(fit, score)]).error
-
-
 _cars = datasets.auto(["horsepower"])
 holdout_mse = Exercise(
     cases=[(_cars.X[:n, 0], _cars.y[:n], *holdout(n, 0.3)[0], degree) for n, degree in [(50, 1), (200, 3)]],
-    right=_mse,
+    right=polynomial_mse,
     mistakes={
-        "This looks like scoring on the training rows.": lambda x, y, t, v, d: _mse(x, y, t, t, d),
+        "This looks like scoring on the training rows.": lambda x, y, t, v, d: polynomial_mse(x, y, t, t, d),
         "It looks as if the fit used every row, held-out ones too.": (
-            lambda x, y, t, v, d: _mse(x, y, np.r_[t, v], v, d)
+            lambda x, y, t, v, d: polynomial_mse(x, y, np.r_[t, v], v, d)
         ),
-        "It looks as if the model was fitted to the validation rows.": lambda x, y, t, v, d: _mse(x, y, v, v, d),
-        "This looks like the root of the MSE.": lambda *case: _mse(*case) ** 0.5,
+        "It looks as if the model was fitted to the validation rows.": lambda x, y, t, v, d: polynomial_mse(
+            x, y, v, v, d
+        ),
+        "This looks like the root of the MSE.": lambda *case: polynomial_mse(*case) ** 0.5,
     },
 )
 
 
-def _summary(rows: Array, labels: Array, *_: object) -> list[float]:
-    """Whether rows repeat, whether each class gave an unbroken run, and else how many each class gave."""
+def _summary(rows: Array, labels: Array, *_: object) -> float:
+    """The fraction that was taken of every label, or a negative number that stands for one kind of fault."""
+    repeated, not_random, uneven = -1, -2, -3
     if len(set(rows)) < len(rows):
-        return [-1]
-    chosen = [np.flatnonzero(np.isin(np.flatnonzero(labels == label), rows)) for label in np.unique(labels)]
-    counts = np.unique(labels[rows], return_counts=True)[1]
-    if all(len(places) and np.ptp(places) < len(places) for places in chosen):
-        return [-2]
-    shares = counts / np.unique(labels, return_counts=True)[1] if len(counts) == len(chosen) else [0, 1]
-    return [-3] if np.ptp(shares) > 1e-9 else [shares[0]]
+        return repeated
+    is_taken = np.zeros(len(labels), dtype=bool)
+    is_taken[rows] = True
+    by_label = [is_taken[labels == label] for label in np.unique(labels)]
+    places = [np.flatnonzero(taken) for taken in by_label]
+    if all(len(taken) and np.ptp(taken) < len(taken) for taken in places):  # one unbroken run of each label
+        return not_random
+    shares = [taken.mean() for taken in by_label]
+    return uneven if np.ptp(shares) > 1e-9 else shares[0]
 
 
 stratified_rows = Exercise(
@@ -74,7 +77,7 @@ stratified_rows = Exercise(
         (np.repeat(np.arange(len(sizes)), sizes), alpha, np.random.default_rng(0))
         for sizes, alpha in [([400, 40, 120, 80], 0.25), ([300, 50, 200, 100, 20], 0.4)]
     ],
-    essence=_summary,
+    summarise=_summary,
     right=lambda labels, alpha, rng: holdout(len(labels), alpha, stratify=labels)[0][1],
     mistakes={
         "Some rows appear twice. Is the draw made with replacement?": lambda *_: np.array([0, 0]),

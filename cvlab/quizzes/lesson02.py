@@ -1,9 +1,11 @@
 import numpy as np
 
-from .. import LeastSquares, Polynomial, cross_validate, leave_one_out
-from ..inputs import Array
-from ..results import Validation
+from ..core.checks.inputs import Array
+from ..core.linear import LeastSquares
+from ..core.splits import leave_one_out
+from ..fast.validation import cross_validate
 from . import Exercise, Poll
+from .scoring import polynomial_mse
 
 times_used = Poll(
     "In 5-fold CV, how often is one particular row used?",
@@ -37,26 +39,36 @@ number_of_fits = Exercise(
 )
 
 
-def _folds(x: Array, y: Array, kappa: Array, fit: str = "rest", score: str = "fold") -> Validation:
-    rows = [{"fold": kappa == k, "rest": kappa != k, "all": kappa >= 0} for k in np.unique(kappa)]
-    return cross_validate(Polynomial(1), x, y, [(r[fit].nonzero()[0], r[score].nonzero()[0]) for r in rows])
+def _fold_errors(x: Array, y: Array, kappa: Array, fit: str = "rest", score: str = "fold") -> list[float]:
+    """For each fold, fit a line to "rest", "fold" or "all" of the rows, and score it on one of those."""
+    errors = []
+    for k in np.unique(kappa):
+        rows = {"fold": kappa == k, "rest": kappa != k, "all": kappa >= 0}
+        errors.append(polynomial_mse(x, y, rows[fit], rows[score], 1))
+    return errors
+
+
+def _pooled(x: Array, y: Array, kappa: Array, fit: str = "rest", score: str = "fold") -> float:
+    sizes = np.bincount(kappa)
+    weights = sizes if score == "fold" else len(y) - sizes
+    return float(np.average(_fold_errors(x, y, kappa, fit, score), weights=weights))
 
 
 _rng = np.random.default_rng(0)
 _kappas = [_rng.permutation(np.repeat(np.arange(len(sizes)), sizes)) for sizes in ([3, 9], [4, 5, 12, 3])]
 cv_error = Exercise(
     cases=[(*_rng.normal(size=(2, len(kappa))), kappa) for kappa in _kappas],
-    right=lambda *case: _folds(*case).error,
+    right=_pooled,
     mistakes={
         "This looks like averaging unequal folds. Each row should count once.": (
-            lambda *case: _folds(*case).fold_errors.mean()
+            lambda *case: np.mean(_fold_errors(*case))
         ),
-        "This looks like scoring on the training rows.": lambda x, y, k: _folds(x, y, k, score="rest").error,
+        "This looks like scoring on the training rows.": lambda x, y, k: _pooled(x, y, k, score="rest"),
         "It looks as if each fit also saw the fold that it is scored on.": (
-            lambda x, y, k: _folds(x, y, k, fit="all").error
+            lambda x, y, k: _pooled(x, y, k, fit="all")
         ),
         "It looks as if the model is fitted to the held-out fold itself.": (
-            lambda x, y, k: _folds(x, y, k, fit="fold").error
+            lambda x, y, k: _pooled(x, y, k, fit="fold")
         ),
     },
 )

@@ -1,8 +1,8 @@
 import numpy as np
 
-from .. import Ridge
-from ..inputs import Array
-from ..results import Curve
+from ..core.checks.inputs import Array
+from ..core.linear import Ridge
+from ..core.results import Curve
 from . import Exercise, Poll
 
 training_choice = Poll(

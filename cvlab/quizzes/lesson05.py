@@ -1,6 +1,6 @@
 import numpy as np
 
-from ..inputs import Array
+from ..core.checks.inputs import Array
 from . import Exercise, Poll
 
 convexity = Poll(

@@ -1,7 +1,10 @@
 import numpy as np
 
-from .. import KNN, Stump, cross_validate, leave_one_out
-from ..inputs import Array
+from ..core.checks.inputs import Array
+from ..core.splits import leave_one_out
+from ..core.stump import Stump
+from ..fast.neighbours import KNN
+from ..fast.validation import cross_validate
 from . import Exercise, Poll
 
 first_stump = Poll(

@@ -1,9 +1,12 @@
 import numpy as np
 
-from .. import Polynomial, Ridge, cross_validate, kfold, leave_one_out, ridge_curve, three_way, tune
-from ..inputs import Array
-from ..splits import Splits
+from ..core.checks.inputs import Array
+from ..core.linear import Ridge
+from ..core.polynomial import Polynomial
+from ..core.splits import Splits, kfold, leave_one_out, three_way
+from ..fast.validation import ridge_curve, tune
 from . import Exercise, Poll
+from .scoring import polynomial_mse
 
 best_of_many = Poll(
     "100 classifiers each guess at random on 50 validation rows. What error do you expect of the best one?",
@@ -41,7 +44,7 @@ nested_fits = Exercise(
 
 def _protocol(x: Array, y: Array, degrees: list[int], choose: Array, score: Array, fit: Array, test: Array) -> float:
     best = tune(Polynomial, degrees, x, y, [(choose, score)]).best
-    return cross_validate(Polynomial(best), x, y, [(fit, test)]).error
+    return polynomial_mse(x, y, fit, test, best)
 
 
 _rng = np.random.default_rng(0)

@@ -1,7 +1,7 @@
 import numpy as np
 
-from .. import holdout
-from ..inputs import Array
+from ..core.checks.inputs import Array
+from ..core.splits import holdout
 from . import Exercise, Poll
 
 chosen_first = Poll(
@@ -56,7 +56,7 @@ def _rows(person: Array, day: Array, people: Array, cutoff: float) -> set[int]:
 
 safe_rows = Exercise(
     cases=[(*_rng.integers(6, size=(2, n)), np.array(people), 4) for n, people in [(40, [1]), (60, [0, 3])]],
-    essence=lambda rows, person, *_: np.isin(range(len(person)), np.arange(len(person))[np.ravel(list(rows))]),
+    summarise=lambda rows, person, *_: np.isin(range(len(person)), np.arange(len(person))[np.ravel(list(rows))]),
     right=_rows,
     mistakes={
         "The people are kept apart, but some training rows come from the future.": (

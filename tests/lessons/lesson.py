@@ -5,7 +5,7 @@ from functools import cache
 from importlib import import_module
 
 import cvlab
-from cvlab.commands import course, runner
+from cvlab.publish import course, runner
 
 NUMBER = re.compile(r"(?<![\w.])(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?%?")
 COUNTING = re.compile(r"0?\d|10")  # small counts, list markers and lesson numbers are not results
@@ -15,8 +15,10 @@ NOT_PROSE = re.compile(r"```.*?```|\]\(.*?\)", re.DOTALL)
 class Lesson:
     """The notebook's own names are attributes: `lesson.x`, `lesson.lottery`."""
 
-    def __init__(self, number):
-        self.number, self.path, self.names = number, course.find(number), {}
+    def __init__(self, number, path=None):
+        self.number = number
+        self.path = path or course.find(number)
+        self.names = {}
         self.cells = course.read(self.path)["cells"]
         self.explorers, self.first_frames = {}, {}
         for name, explorer, *_ in runner.explorers(self.path, self.names):

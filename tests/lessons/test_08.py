@@ -12,7 +12,10 @@ MISTAKES = {
     "assess": [
         ("(both, test)", "(train, test)"),
         ("(train, validation)", "(train, test)"),
-        ("[train, validation]", "[train, validation, test]"),
+        (
+            "cvlab.cross_validate(Polynomial(best), x, y, [(both, test)]).error",
+            "np.mean((Polynomial(best).fit(x, y).predict(x[test]) - y[test]) ** 2)",
+        ),
         ("(both, test)", "(train, validation)"),
     ],
     "nested_ridge": [

@@ -8,8 +8,8 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from cvlab import sheets
-from cvlab.commands import course, runner
+from cvlab.data import sheets
+from cvlab.publish import course, runner
 
 from ..numerics import oracles
 from .lesson import assert_quotes, assert_reads

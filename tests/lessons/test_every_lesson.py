@@ -6,7 +6,7 @@ from unittest.mock import patch
 import pytest
 
 import cvlab
-from cvlab.commands import course, runner
+from cvlab.publish import course, runner
 from cvlab.quizzes import Exercise, Poll
 
 from .lesson import NOT_PROSE, frame, load

@@ -40,8 +40,11 @@ def vote(labels):
     return min(counts, key=lambda label: (-counts[label], label))
 
 
-def knn(X, y, X_new, k):
-    distances = [((exact(X) - query) ** 2).sum(axis=1) for query in exact(X_new)]
+def knn(X, y, X_new, k, standardize=False):
+    X = exact(X)
+    variances = ((X - X.sum(axis=0) / len(X)) ** 2).sum(axis=0)
+    weights = [1 / variance if variance else 0 for variance in variances] if standardize else 1
+    distances = [((X - query) ** 2 * weights).sum(axis=1) for query in exact(X_new)]
     return [vote(y[np.argsort(d, kind="stable")[:k]]) for d in distances]
 
 

@@ -46,3 +46,34 @@ def test_divergence_neither_warns_nor_overflows(step):
 
 def test_nothing_to_do():
     assert gradient_descent(A, 0 * y, 1).steps == 0
+
+
+def centred_pair():
+    x = np.random.default_rng(0).normal(size=(200, 2))
+    return (x - x.mean(axis=0)) / x.std(axis=0) * [1, 0.1]
+
+
+@pytest.mark.parametrize("offset", [0, 1.7e9, 1e11])
+def test_a_large_intercept_does_not_hide_the_slopes(offset):
+    x = centred_pair()
+    result = gradient_descent(np.c_[np.ones(200), x], offset + x @ [1, 5], 1 / 200)
+    assert result.status == "converged" and result.path[-1, 1:] == approx([1, 5], rel=0.01)
+
+
+@pytest.mark.parametrize("seconds_apart", [1, 60, 86_400])
+def test_a_column_of_timestamps_is_not_taken_for_converged(seconds_apart):
+    A = np.c_[np.ones(200), 1.7e9 + seconds_apart * np.arange(200)]
+    assert gradient_descent(A, np.arange(200), 1 / np.linalg.norm(A, 2) ** 2, max_steps=500).status == "max_steps"
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_coefficient_of_zero_does_not_delay_convergence(seed):
+    A = np.random.default_rng(seed).normal(size=(50, 4))
+    result = gradient_descent(A, A @ [3, 0, -1, 0], 1 / np.linalg.norm(A, 2) ** 2)
+    assert result.status == "converged" and result.steps < 100
+
+
+def test_momentum_carries_on_through_the_minimum():
+    result = gradient_descent(np.eye(2), [4, 2], 1, momentum=0.95)
+    assert result.path[1] == approx([4, 2]) and result.path[2] == approx([7.8, 3.9])
+    assert result.status == "converged" and result.steps > 500 and result.path[-1] == approx([4, 2])

@@ -121,3 +121,20 @@ def test_a_polynomial_through_an_outlier(outlier, degree):
     assert cvlab.Polynomial(degree).fit(x, y).predict(new) == approx(
         oracles.polynomial(x, y, new, degree), rel=1e-6, abs=1e-6
     )
+
+
+@pytest.mark.parametrize(
+    "store", [np.float32, lambda X: np.float32(X).tolist(), lambda X: np.c_[X[:, 0], np.float32(X[:, 1])]]
+)
+@pytest.mark.parametrize(("factor", "offset"), [(0.45359237, 0), (1 / 2205, 0), (0.01, 273.15)])
+def test_float32_rounding_is_not_a_feature(store, factor, offset):
+    cars = cvlab.datasets.auto(["weight"])
+    X = np.c_[cars.X, cars.X * factor + offset]
+    new = [[3000, 3000.5 * factor + offset]]
+    assert cvlab.LeastSquares().fit(store(X), cars.y).predict(new) == approx([23.27], abs=0.01)
+    errors = every_route(cvlab.Ridge, 0, store(X), cars.y, cvlab.leave_one_out(392))
+    assert errors == approx([every_route(cvlab.Ridge, 0, cars.X, cars.y, cvlab.leave_one_out(392))[0]] * 7, rel=1e-5)
+
+
+def test_standardising_keeps_the_tie_rule():
+    assert cvlab.KNN(1, standardize=True).fit([0, 3, 5], list("zab")).predict([4]) == ["a"]

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from pytest import approx
-from sklearn import linear_model, model_selection
+from sklearn import base, linear_model, model_selection
 from sklearn.compose import make_column_transformer
 from sklearn.impute import SimpleImputer
 from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
@@ -35,7 +35,7 @@ def test_same_fold_errors(ours, theirs, data, make):
     scores = model_selection.cross_val_score(theirs, data.X, data.y, cv=splits, scoring=MSE if data is CARS else None)
     for model in ours, theirs:
         assert cvlab.cross_validate(model, data.X, data.y, splits).fold_errors == approx((data is MASSES) - scores)
-        assert not hasattr(model, "n_features_in_") and not hasattr(model, "_columns")
+        assert not hasattr(model, "n_features_in_")
 
 
 def test_ridge_curve_equals_ridge_cv():
@@ -80,3 +80,42 @@ def test_our_models_work_in_a_pipeline(make, data):
     assert repr(cvlab.cross_validate(models[0], data.X, data.y, splits)) == repr(
         cvlab.cross_validate(models[1], data.X, data.y, splits)
     )
+
+
+@pytest.mark.parametrize(
+    ("model", "grid", "data"),
+    [
+        (cvlab.Ridge(1), {"lam": np.logspace(0, 6, 4)}, CARS),
+        (cvlab.Polynomial(1), {"degree": np.arange(1, 4)}, cvlab.datasets.auto(["weight"])),
+        (cvlab.KNN(1), {"k": [1, 5, 9]}, MASSES),
+    ],
+)
+def test_a_grid_search_finds_what_tune_finds(model, grid, data):
+    [(name, values)] = grid.items()
+    splits = cvlab.kfold(len(data.y), 4)
+    scoring = None if model.is_classifier else MSE
+    search = model_selection.GridSearchCV(model, grid, cv=splits, scoring=scoring).fit(data.X, data.y)
+    curve = cvlab.tune(type(model), values, data.X, data.y, splits)
+    assert model.is_classifier - search.cv_results_["mean_test_score"] == approx(curve.fold_errors.mean(axis=1))
+    assert getattr(search.best_estimator_, name) == curve.best
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs", "data"),
+    [(cvlab.LeastSquares(), linear_model.LinearRegression(), CARS), (cvlab.KNN(5), KNeighborsClassifier(5), MASSES)],
+)
+def test_default_scores_and_clones(ours, theirs, data):
+    scores = [model_selection.cross_val_score(model, data.X, data.y) for model in (ours, theirs)]
+    assert scores[0] == approx(scores[1])
+    assert base.is_classifier(ours) == base.is_classifier(theirs) != base.is_regressor(ours)
+    clone = base.clone(ours.fit(data.X, data.y))
+    assert clone.get_params() == ours.get_params()
+    with pytest.raises(ValueError, match="not fitted"):
+        clone.predict(data.X)
+
+
+def test_the_tags_are_true():
+    tags = cvlab.KNN(1).__sklearn_tags__()
+    assert tags.requires_fit and tags.target_tags.required and tags.input_tags.two_d_array
+    assert not (tags.input_tags.allow_nan or tags.target_tags.multi_output or tags.no_validation)
+    assert not tags.classifier_tags.poor_score and not tags.classifier_tags.multi_label

@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import cvlab
+from cvlab.core import neighbours
 
 from . import oracles
 
@@ -86,7 +87,48 @@ def test_knn_is_exact(table, data):
     wanted = by_oracle(lambda *data: oracles.knn(*data, k), X, y, splits).tolist()
     result = cvlab.cross_validate(cvlab.KNN(k), X, y, splits)
     assert result.predictions.tolist() == oracles.refit(cvlab.KNN(k), X, y, splits).tolist() == wanted
+    assert oracles.refit(neighbours.KNN(k), X, y, splits).tolist() == wanted
     assert cvlab.tune(cvlab.KNN, ks, X, y, splits).errors[k - 1] == pytest.approx(result.error)
+
+
+@given(tables(), st.data())
+def test_standardised_knn_is_exact(table, data):
+    X, y, splits = table
+    k = data.draw(st.integers(1, min(len(train) for train, _ in splits)))
+    wanted = by_oracle(lambda *data: oracles.knn(*data, k, standardize=True), X, y, splits).tolist()
+    assert cvlab.cross_validate(cvlab.KNN(k, standardize=True), X, y, splits).predictions.tolist() == wanted
+    assert oracles.refit(neighbours.KNN(k, standardize=True), X, y, splits).tolist() == wanted
+
+
+@pytest.mark.parametrize("shape", [(30, 12), (12, 11), (10, 30)])
+@pytest.mark.parametrize("seed", range(3))
+def test_ridge_on_many_scales_with_a_repeated_column(shape, seed):
+    rng = np.random.default_rng(seed)
+    X = rng.integers(50, size=shape) * 2.0 ** rng.integers(-30, 30, shape[1])
+    X[:, 0] = 3 * X[:, abs(X).sum(axis=0).argmax()]
+    y = rng.normal(size=shape[0])
+    splits = cvlab.leave_one_out(shape[0])
+    curve = cvlab.ridge_curve(X, y, LAMBDAS, splits)
+    for lam, errors in zip(LAMBDAS, curve.fold_errors):
+        close(errors, (oracles.refit(cvlab.Ridge(lam), X, y, splits) - y) ** 2)
+    close(cvlab.Ridge(1).fit(X[1:], y[1:]).predict(X[:1]), oracles.ridge(X[1:], y[1:], X[:1], 1)[1])
+
+
+@pytest.mark.parametrize("standardize", [False, True])
+@pytest.mark.parametrize("kind", ["plain", "offset", "outlier", "constant", "repeated", "rare"])
+def test_ridge_on_tables_long_enough_to_subtract_each_fold_from_totals(kind, standardize):
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(1100, 4)) * [1, 1e-6, 1e6, 1]
+    y = rng.normal(X[:, 0])
+    lone = np.arange(1100) == 7
+    X[:, 3] = {"offset": X[:, 3] + 1e9, "outlier": X[:, 3] + 1e6 * lone, "constant": 0.1, "repeated": 3 * X[:, 2],
+               "rare": lone}.get(kind, X[:, 3])  # fmt: skip
+    splits = [*cvlab.kfold(1100, 3), *cvlab.forward_chain(1100, 2), (np.r_[0, 0:999], np.r_[1000:1100])]
+    for lambdas in LAMBDAS, LAMBDAS[3:], [1]:
+        curve = cvlab.ridge_curve(X, y, lambdas, splits, standardize=standardize)
+        for lam, error in zip(lambdas, curve.errors):
+            predictions = oracles.refit(cvlab.Ridge(lam, standardize=standardize), X, y, splits)
+            close(error, np.mean((predictions - np.concatenate([y[held] for _, held in splits])) ** 2))
 
 
 @pytest.mark.parametrize("p", [2, 9])

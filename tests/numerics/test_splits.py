@@ -63,3 +63,15 @@ def test_splits_repeat_and_leave_global_state_alone(seed):
 
 def test_splits_are_lazy():
     assert cvlab.subsample(10, repeats=10**12)[10**11][1].shape == (1,)
+
+
+@pytest.mark.parametrize(
+    "options", [{}, {"stratify": np.arange(60) % 3}, {"groups": np.sqrt(np.arange(60)).astype(int)}]
+)
+def test_each_repeat_is_another_kfold(options):
+    splits = cvlab.kfold(60, 3, repeats=4, **options)
+    folds = [tuple(validation) for _, validation in splits]
+    repeats = [folds[start : start + 3] for start in range(0, 12, 3)]
+    assert len(splits) == 12 and all(is_partition(repeat, 60) for repeat in repeats)
+    assert repeats[0] == [tuple(validation) for _, validation in cvlab.kfold(60, 3, **options)]
+    assert len({frozenset(repeat) for repeat in repeats}) == 4

@@ -9,7 +9,7 @@ import pytest
 from pytest import approx
 
 import cvlab
-from cvlab import progress
+from cvlab.core import progress
 
 CARS = cvlab.datasets.auto(["horsepower"])
 FOLDS = cvlab.kfold(392, 10)
@@ -89,20 +89,34 @@ def test_only_slow_work_shows_a_bar_and_it_can_be_interrupted(monkeypatch, capsy
         cvlab.cross_validate(cvlab.Ridge(1), CARS.X, CARS.y, interrupted())
 
 
-def test_the_loss_for_a_model_that_does_not_say_what_it_is():
-    class Last:
-        def fit(self, X, y):
-            self.value = y[-1]
+def test_repeats_do_not_shrink_the_standard_error_away():
+    def standard_error(splits):
+        return cvlab.tune(cvlab.Polynomial, [2], CARS.X, CARS.y, splits).standard_errors[0]
 
-        def predict(self, X):
-            return np.full(len(X), self.value)
+    subsamples = cvlab.subsample(392, repeats=1000)
+    for splits in subsamples, iter(subsamples), cvlab.kfold(392, repeats=50):
+        assert 0.7 < standard_error(splits) / standard_error(FOLDS) < 1.5
+    errors = cvlab.cross_validate(cvlab.Polynomial(2), CARS.X, CARS.y, subsamples).fold_errors
+    assert standard_error(subsamples) == approx(errors.std(ddof=1) * (1 / 1000 + 40 / 352) ** 0.5)
 
-    def measure(y):
-        return cvlab.cross_validate(Last(), np.arange(10), y, cvlab.kfold(10, 2)).measure
 
-    few = np.arange(10) % 3
-    assert [measure(y) for y in (few, few.astype(str), np.arange(10), few / 2)] == ["error rate"] * 2 + ["MSE"] * 2
-    with pytest.raises(ValueError, match="labels or amounts"):
-        measure(few * 1.0)
-    Last.is_classifier = True
-    assert measure(few * 1.0) == "error rate"
+@pytest.mark.parametrize(("degrees", "edge"), [([1, 2, 0], "largest"), ([3, 2, 4], "smallest"), ([1, 2, 3], None)])
+def test_a_best_value_at_the_edge_of_the_grid_is_pointed_out(degrees, edge):
+    curve = cvlab.tune(cvlab.Polynomial, degrees, CARS.X, CARS.y, cvlab.leave_one_out(392))
+    assert (curve.best, curve.edge) == (2, edge)
+    assert ("edge of the grid" in repr(curve)) == bool(edge)
+
+
+def test_a_training_error_says_that_it_is_one():
+    rows = np.arange(392)
+    same = (rows, rows[::-1])
+    assert "This is a training error" in repr(cvlab.cross_validate(cvlab.Ridge(1), CARS.X, CARS.y, [same]))
+    assert "1 of the 2 splits" in repr(cvlab.ridge_curve(CARS.X, CARS.y, [0, 1], [same, FOLDS[0]]))
+    assert "training" not in repr(cvlab.cross_validate(cvlab.Ridge(1), CARS.X, CARS.y, list(FOLDS)))
+
+
+def test_a_bootstrap_sample_may_repeat_rows():
+    sample = np.random.default_rng(0).integers(392, size=392)
+    rest = np.setdiff1d(np.arange(392), sample)
+    result = cvlab.cross_validate(cvlab.Ridge(1), CARS.X, CARS.y, [(sample, rest)])
+    assert result.predictions == approx(cvlab.Ridge(1).fit(CARS.X[sample], CARS.y[sample]).predict(CARS.X[rest]))

@@ -1,0 +1,10 @@
+"""The subject as the lessons define it. Read it in this order:
+
+1. `splits`: hold-out, K-fold and the other ways to divide the rows.
+2. `linear`, `polynomial`, `stump` and `neighbours`: the models. `model` holds what they share.
+3. `validation`: the cross-validation loop, with its `losses` and `results`.
+4. `descent`: gradient descent.
+
+A first reading can skip the two folders. `checks` refuses bad input before the work starts, and `rounding`
+keeps the digits that a computer would lose on hard data.
+"""

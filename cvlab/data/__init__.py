@@ -1,0 +1,1 @@
+"""The bundled tables, made-up puzzles, and reading a table of your own."""

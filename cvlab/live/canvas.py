@@ -1,0 +1,179 @@
+"""Draw a figure's fixed part once, and on each frame only what a function adds to it."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+from matplotlib import rcParams
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from matplotlib.legend import Legend
+from matplotlib.lines import Line2D
+from matplotlib.text import Text
+from PIL import Image
+
+from ..plot.style import DPI, legend_below
+
+Setting = tuple[Callable[[], Any], Callable[[Any], Any]]  # a getter and its setter
+
+
+class Layers(NamedTuple):
+    background: Image.Image  # the same object for as long as the fixed part stays the same
+    added: list[Artist]  # what is still to be drawn over it
+
+
+class _Start:
+    """One panel as it was handed over, and the way back to that."""
+
+    def __init__(self, ax: Axes) -> None:
+        self.ax, self.legend, self.had_units = ax, ax.get_legend(), [ax.xaxis.have_units(), ax.yaxis.have_units()]
+        self.data_limits, self.empty = ax.dataLim.frozen(), ax.ignore_existing_data_limits
+        self.top = max((artist.zorder for artist in [*ax.lines, *ax.collections]), default=-np.inf)
+        colours = list(rcParams["axes.prop_cycle"].by_key().get("color", ["black"]))
+        used = len(ax.lines) % len(colours)
+        self.colours = colours[used:] + colours[:used]
+        ax.set_prop_cycle(color=self.colours)
+
+        def pairs(owner: Any, names: str) -> list[Setting]:
+            return [(getattr(owner, f"get_{name}"), getattr(owner, f"set_{name}")) for name in names.split()]
+
+        ticks = "major_locator minor_locator major_formatter minor_formatter"
+        self.ticks = [pairs(axis, ticks) for axis in (ax.xaxis, ax.yaxis)]
+        self.settings: list[Setting] = [
+            *pairs(ax, "xscale yscale"),
+            *self.ticks[0],
+            *self.ticks[1],
+            (ax.get_xlim, partial(ax.set_xlim, auto=None)),
+            (ax.get_ylim, partial(ax.set_ylim, auto=None)),
+            (ax.get_title, lambda text: ax.title.set_text(text)),
+            *pairs(ax, "xlabel ylabel autoscalex_on autoscaley_on aspect anchor facecolor"),
+            *pairs(ax, "subplotspec" if ax.get_subplotspec() else ""),
+            (lambda: ax.axison, partial(setattr, ax, "axison")),
+        ]
+        self.values = self.state()
+
+    def state(self) -> list[Any]:
+        return [get() for get, _ in self.settings]
+
+    def restore(self) -> None:
+        ax: Any = self.ax
+        ax.containers.clear()
+        ax.set_prop_cycle(color=self.colours)
+        ax.dataLim, ax.ignore_existing_data_limits, ax.legend_ = self.data_limits.frozen(), self.empty, self.legend
+        # An axis that has met names or dates keeps the ticks that show them: matplotlib sets those only once.
+        axes = zip((ax.xaxis, ax.yaxis), self.had_units, self.ticks)
+        kept = [setting for axis, had, ticks in axes if axis.have_units() and not had for setting in ticks]
+        for (get, put), value in zip(self.settings, self.values):
+            if get() != value and (get, put) not in kept:
+                put(value)
+
+
+def _image(buffer: Any) -> Image.Image:
+    pixels = np.asarray(buffer)
+    return Image.frombuffer("RGBX", (pixels.shape[1], pixels.shape[0]), pixels, "raw", "RGBX", 0, 1)
+
+
+class Canvas:
+    """Each frame starts from the figure as it was handed over: its artists, limits, ticks and captions."""
+
+    def __init__(self, fig: Figure) -> None:
+        fig.patch.set_alpha(1)
+        self.fig, self.axes = fig, [ax for ax in fig.axes if ax.get_label() != "<colorbar>"]
+        self._agg: Any = FigureCanvasAgg(fig)
+        self._layout, self._starts = fig.get_layout_engine(), {ax: _Start(ax) for ax in self.axes}
+        fig.set_layout_engine("none")
+        self._fixed = set(self._children())
+        self._legend: Legend | None = None
+        self._drawn_state: list[Any] | None = None
+        self._watched: list[Artist] = []
+
+    def _children(self) -> list[Artist]:
+        parents: list[Artist] = [self.fig, *self.axes]
+        return [child for parent in parents for child in parent.get_children()]
+
+    @contextmanager
+    def frame(self) -> Iterator[None]:
+        """Add to the axes inside this block and draw the result. Leaving it takes the additions away."""
+        try:
+            yield
+        finally:
+            for child in self._children():
+                if child not in self._fixed:
+                    self._remove(child)
+            for start in self._starts.values():
+                start.restore()
+
+    def _remove(self, child: Artist) -> None:
+        try:
+            getattr(child, "_colorbar", child).remove()  # before matplotlib 3.11, removing its axes is not enough
+        except NotImplementedError:  # ax.clear() has replaced a part of the axes themselves
+            self._fixed.add(child)
+
+    def layers(self) -> Layers:
+        children = self._children()
+        added = sorted((child for child in children if child not in self._fixed), key=Artist.get_zorder)
+        entries = {label: handle for ax in self.axes for handle, label in zip(*ax.get_legend_handles_labels())}
+        fixed = len(children) - len(added) - (self._legend is not None)
+        state = [fixed, list(entries), *(start.state() for start in self._starts.values())]
+        tangled = any(map(self._goes_beneath, added))
+        if tangled or state != self._drawn_state or any(artist.stale for artist in self._watched):
+            added = [] if tangled else added
+            self._lay_out(entries)
+            self._draw_without(added)
+            self._drawn_state = None if tangled else state
+        return Layers(self._background, added)
+
+    def picture(self, layers: Layers | None = None) -> Image.Image:
+        """The whole frame. It shares its pixels with the canvas, so copy it to keep it."""
+        added = (layers or self.layers()).added
+        self.fig.dpi = DPI
+        self._agg.restore_region(self._region)
+        for artist in added:
+            self.fig.draw_artist(artist)
+        return _image(self._agg.buffer_rgba())
+
+    def _goes_beneath(self, artist: Any) -> bool:
+        """New axes need the layout, and an area must not hide the fixed data that belong above it."""
+        if any(artist is ax.patch for ax in self.axes):  # after ax.clear()
+            return True
+        if isinstance(artist, Line2D | Text) or artist.axes is None:
+            return False
+        return isinstance(artist, Axes) or artist.zorder < self._starts[artist.axes].top
+
+    def _lay_out(self, entries: dict[str, Artist]) -> None:
+        if self._legend:
+            self._fixed.remove(self._legend)
+            self._legend.remove()
+        self._legend = None
+        if entries and not self.fig.legends and not any(ax.get_legend() for ax in self.axes):
+            self._legend = legend_below(self.fig, entries)
+            self._fixed.add(self._legend)
+        self.fig.dpi = DPI
+        if self._layout:
+            for ax in self.axes:
+                if ax.get_in_layout() and (place := ax.get_subplotspec()):
+                    ax.set_subplotspec(place)  # start afresh, so that the last layout has no say
+            self._layout.execute(self.fig)
+            if any(ax.get_aspect() != "auto" for ax in self.axes):  # these take two passes to settle
+                self._layout.execute(self.fig)
+
+    def _draw_without(self, added: list[Artist]) -> None:
+        shown = [artist for artist in added if artist.get_visible()]
+        for artist in shown:
+            artist.set_visible(False)
+        self._agg.draw()
+        for artist in shown:
+            artist.set_visible(True)
+        self._region = self._agg.copy_from_bbox(self.fig.bbox)
+        self._background = _image(self._region)
+        # matplotlib marks an artist stale when it changes. Containers go stale whenever anything is added,
+        # and captions whenever they are set, so for those the settings are compared instead.
+        captions = {text for ax in self.axes for text in (ax.title, ax.xaxis.label, ax.yaxis.label)}
+        self._watched = self.fig.findobj(lambda a: not isinstance(a, Figure | Axes | Axis) and a not in captions)
+        for artist in self._watched:
+            artist.stale = False

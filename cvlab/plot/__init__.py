@@ -1,0 +1,1 @@
+"""The course's matplotlib style, and charts that several lessons share."""

@@ -1,0 +1,91 @@
+"""Two-class data in the plane, and the regions into which a classifier divides it."""
+
+from functools import cache
+from string import ascii_uppercase
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.patches import PathPatch
+from matplotlib.path import Path
+from matplotlib.textpath import TextPath
+
+from ..core.checks.inputs import Array
+from ..core.stump import Stump
+from ..fast.neighbours import KNN
+from .style import colour, dots
+
+CLASSES = {"a": "diamonds", "b": "crosses"}  # the role and the name of class 0 and of class 1
+Polygon = list[tuple[float, float]]
+
+
+@cache
+def _glyph(letter: str) -> Path:
+    return TextPath((0, 0), letter, size=0.42)
+
+
+def draw_labelled(ax: Axes, X: Array, y: Array) -> None:
+    """Class 0 as diamonds and class 1 as crosses, lettered A, B, C, ..., on a `board`."""
+    for label, (role, name) in enumerate(CLASSES.items()):
+        ax.plot(*X[y == label].T, **dots(role, name, ms=8 + 2 * label, zorder=3))
+    # As outlines in one patch: ten Text artists would take longer to draw than all the rest.
+    letters = [
+        Path(_glyph(name).vertices + point + 0.27, _glyph(name).codes) for name, point in zip(ascii_uppercase, X)
+    ]
+    ax.add_artist(PathPatch(Path.make_compound_path(*letters), fc="black", ec="none", zorder=4))
+
+
+def describe_points(X: Array, y: Array) -> str:
+    """The picture that `draw_labelled` makes, in words."""
+    places = np.array([f"{letter} ({u:g}, {v:g})" for letter, (u, v) in zip(ascii_uppercase, X)])
+    return " ".join(f"{name.title()}: {', '.join(places[y == k])}." for k, name in enumerate(CLASSES.values()))
+
+
+def _clip(polygon: Polygon, a: float, b: float, c: float) -> Polygon:
+    """The part where a·x + b·y ≤ c."""
+    kept = []
+    for (x0, y0), (x1, y1) in zip(polygon, polygon[1:] + polygon[:1]):
+        start, end = a * x0 + b * y0 - c, a * x1 + b * y1 - c
+        if start <= 0:
+            kept.append((x0, y0))
+        if start * end < 0:
+            t = start / (start - end)
+            kept.append((x0 + t * (x1 - x0), y0 + t * (y1 - y0)))
+    return kept
+
+
+def _cells(model: Any, X: Array, view: Polygon) -> list[Polygon]:
+    """Polygons within which the prediction is constant."""
+    if type(model) is Stump:
+        a, b = np.eye(2)[model.feature_]
+        return [_clip(view, sign * a, sign * b, sign * min(model.threshold_, 1e150)) for sign in (1, -1)]
+    cells, points = [], X.tolist()
+    for x, y in points:
+        cell = view
+        for u, v in points:
+            cell = _clip(cell, u - x, v - y, (u * u + v * v - x * x - y * y) / 2)
+        cells.append(cell)
+    return cells
+
+
+def draw_regions(ax: Axes, model: Any, X: Array) -> None:
+    """Shade the axes by the class that `model`, fitted on X, predicts. Exact for the stump and 1-NN."""
+    (left, right), (low, high) = ax.get_xlim(), ax.get_ylim()
+    if not (type(model) is Stump or (type(model) is KNN and model.k == 1 and not model.standardize)):
+        grid = np.meshgrid(np.linspace(left, right, 150), np.linspace(low, high, 150))
+        predictions = model.predict(np.reshape(grid, (2, -1)).T).reshape(150, 150)
+        ax.contourf(*grid, predictions, [-1, 0.5, 2], colors=list(map(colour, CLASSES)), alpha=0.16)
+        return
+    cells = [cell for cell in _cells(model, X, [(left, low), (right, low), (right, high), (left, high)]) if cell]
+    predictions = model.predict([np.mean(cell, axis=0) for cell in cells])
+    for label, role in enumerate(CLASSES):
+        paths = [Path([*cell, cell[0]], closed=True) for cell, side in zip(cells, predictions) if side == label]
+        if paths:
+            ax.add_artist(PathPatch(Path.make_compound_path(*paths), fc=colour(role), ec="none", alpha=0.16))
+
+
+def board(ax: Axes, side: int = 7, title: str = "") -> None:
+    """Squared paper for a puzzle."""
+    ticks, limits = range(1, side + 1), (0.3, side + 0.7)
+    ax.set(xlim=limits, ylim=limits, xticks=ticks, yticks=ticks, xlabel="x₁", ylabel="x₂", aspect=1, title=title)
+    ax.grid(color="#E4E4E4")
