@@ -51,6 +51,7 @@ def test_readouts(lesson):
     assert_reads(lesson.projection.at(beta=1.5), 1.5, 2.5, 90)
     assert_reads(lesson.projection.at(beta=2.5), 2.5, 5, 135)
     assert_reads(lesson.conditioning.at(condition=20, momentum=0.5), settling_step(20, 0.5))
+    assert "not yet settled" in lesson.conditioning.at(condition=1, momentum=0.95)
     r = np.corrcoef(lesson.cars.X.T)[0, 1]
     curvatures = 392 * np.array([1 - r, 1 + r])
     factors, weights = (1 - 0.5 * curvatures / curvatures[1], curvatures * ([[1, -1], [1, 1]] @ lesson.best) ** 2)
