@@ -4,12 +4,15 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - python>=3.11
+  - python=3.13 # Binder reads the version only in this form
   - beautifulsoup4>=4.13
   - ipykernel>=6.29
+  - ipython>=8.24
   - ipywidgets>=8.1.5
+  - jupyter_server>=2.14
   - jupyterlab>=4.2
   - matplotlib-base>=3.9
+  - nbformat>=5.10.4
   - numpy>=2.0
   - openpyxl>=3.1
   - pillow>=10.3
@@ -17,6 +20,7 @@ dependencies:
   - scipy>=1.13
   - threadpoolctl>=3.5
   - tqdm>=4.66
+  - traitlets>=5.14
   - voila>=0.5.8
   - pip
   - pip:

@@ -1,14 +1,22 @@
 """The files around the code agree with it."""
 
+import ast
 import re
+import shutil
+import subprocess
+import sys
+import tarfile
 import tomllib
+import zipfile
+from importlib.metadata import packages_distributions
+from importlib.util import resolve_name
 from pathlib import Path
 
 import pytest
 import yaml
 
 import cvlab
-from cvlab.commands import course
+from cvlab.publish import course
 
 from .lessons.lesson import load
 
@@ -23,8 +31,52 @@ def read(name):
 def test_the_conda_environment_has_the_same_bounds():
     project = tomllib.loads(read("pyproject.toml"))["project"]
     python, *packages, _pip, local = yaml.safe_load(read("environment.yml"))["dependencies"]
-    assert [package.replace("-base", "") for package in packages] == project["dependencies"]
-    assert python == f"python{project['requires-python']}" and local == {"pip": ["-e ."]}
+    assert [package.replace("-base", "").replace("_", "-") for package in packages] == project["dependencies"]
+    assert re.fullmatch(r"python=3\.\d+", python), "Binder reads no other form"
+    assert local == {"pip": ["-e ."]}
+
+
+def imports(path):
+    package = ".".join(path.relative_to(ROOT).parent.parts)
+    for node in ast.walk(ast.parse(path.read_bytes())):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            module = resolve_name("." * node.level + (node.module or ""), package)
+            yield from (f"{module}.{alias.name}" for alias in node.names)
+
+
+def test_a_folder_imports_only_from_those_above_it():
+    folders = ["core", "fast", "data", "quizzes", "plot", "live", "publish", "commands"]
+    for place, folder in enumerate(folders):
+        for path in (ROOT / "cvlab" / folder).rglob("*.py"):
+            used = {name.split(".")[1] for name in imports(path) if name.startswith("cvlab.")}
+            assert used <= set(folders[: place + 1]), path
+
+
+def test_every_library_that_we_import_is_declared():
+    requirements = tomllib.loads(read("pyproject.toml"))["project"]["dependencies"]
+    declared = {requirement.split(">")[0] for requirement in requirements}
+    modules = {name.split(".")[0] for path in ROOT.glob("cvlab/**/*.py") for name in imports(path)}
+    libraries = packages_distributions()
+    for module in modules - sys.stdlib_module_names - {"cvlab"}:
+        assert libraries[module][0].lower().replace("_", "-") in declared
+
+
+def test_a_build_holds_the_course_and_nothing_of_the_users(tmp_path):
+    for folder in "cvlab", "notebooks":
+        shutil.copytree(ROOT / folder, tmp_path / folder, ignore=shutil.ignore_patterns("__pycache__", ".*"))
+    for name in "pyproject.toml", "README.md", "LICENSE":
+        shutil.copy(ROOT / name, tmp_path)
+    wanted = {path.relative_to(tmp_path).as_posix() for path in tmp_path.glob("cvlab/**/*.*")}
+    wanted |= {f"cvlab/notebooks/{path.name}" for path in course.lessons()}
+    for name in "notebooks/grades.csv", "notebooks/10_grades.ipynb", "cvlab/data/grades.csv", "grades.py":
+        (tmp_path / name).touch()
+    subprocess.run([sys.executable, "-m", "hatchling", "build"], cwd=tmp_path, check=True, capture_output=True)
+    with zipfile.ZipFile(*tmp_path.glob("dist/*.whl")) as wheel:
+        assert {name for name in wheel.namelist() if name.startswith("cvlab/")} == wanted
+    with tarfile.open(*tmp_path.glob("dist/*.tar.gz")) as sources:
+        assert not [name for name in sources.getnames() if "grades" in name]
 
 
 @pytest.mark.parametrize("page", PAGES + course.lessons(), ids=lambda path: path.name)
