@@ -15,6 +15,8 @@ jobs:
     timeout-minutes: 60
     steps:
       - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0 # the tests run the notebooks of the first release
       - uses: astral-sh/setup-uv@v6
       - uses: mamba-org/setup-micromamba@v2
       - run: bash .ci/run
