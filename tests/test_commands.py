@@ -53,6 +53,7 @@ def test_an_init_that_is_cut_short_leaves_only_whole_lessons(tmp_path):
         ("lab --port 8888", "lab --port=8888"),
         ("lab --no-browser mine --ip 127.0.0.1", "lab --no-browser mine --ip=127.0.0.1"),
         ("lab --ServerApp.port 8888 mine", "lab --ServerApp.port=8888 mine"),
+        ("lab --prot 8888", "lab --prot=8888"),
         ("present --port 8900 04", "present --port=8900 04"),
         ("present --no-browser 04", "present --no-browser 04"),
     ],

@@ -40,18 +40,18 @@ def _lab(folder: Path, options: list[str]) -> None:
     LabApp.launch_instance([f"--ServerApp.root_dir={folder.resolve()}", start, *options])
 
 
-def _options_with_values(command: str) -> set[str]:
-    """The server's own list of the options that take a value."""
+def _flags(command: str) -> set[str]:
+    """The server's own list of the options that take no value."""
     if command == "lab":
         from jupyter_server.serverapp import ServerApp
         from jupyterlab.labapp import LabApp
 
-        aliases = {**ServerApp().aliases, **LabApp.aliases}
+        names = [*ServerApp().flags, *LabApp.flags]
     else:
         from voila.app import Voila
 
-        aliases = Voila.aliases
-    return {f"--{name}" for name in aliases}
+        names = list(Voila.flags)
+    return {"help", "h", *names}
 
 
 def _with_values_joined(words: list[str]) -> list[str]:
@@ -61,9 +61,8 @@ def _with_values_joined(words: list[str]) -> list[str]:
     joined = words[:1]
     for word in words[1:]:
         option = joined[-1]
-        may_be_value = option.startswith("--") and "=" not in option and not word.startswith("-")
-        # Any setting can also be given in full, as in --ServerApp.port 8888.
-        if may_be_value and ("." in option or option in _options_with_values(words[0])):
+        may_be_value = option.startswith("-") and "=" not in option and not word.startswith("-")
+        if may_be_value and option.lstrip("-") not in _flags(words[0]):
             joined[-1] = f"{option}={word}"
         else:
             joined.append(word)

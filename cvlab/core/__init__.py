@@ -5,6 +5,6 @@
 3. `validation`: the cross-validation loop, with its `losses` and `results`.
 4. `descent`: gradient descent.
 
-A first reading can skip the two folders. `checks` refuses bad input before the work starts, and `rounding`
-keeps the digits that a computer would lose on hard data.
+A first reading can skip the rest. `dealing` helps the splits, `stopping` helps descent, and `progress` shows a bar.
+`checks` refuses bad input before the work starts, and `rounding` keeps the digits that hard data would lose.
 """

@@ -51,7 +51,7 @@ def draw(size: int, classes: Array, rng: np.random.Generator) -> Array:
 
 
 def deal_groups(groups: Array, classes: Array, K: int, order: Array) -> Array:
-    """Each group's fold. In the given order, a group joins the fold that has least of the classes that it holds."""
+    """Each group's fold. In the given order, a group joins the fold with the fewest rows of its classes so far."""
     if not classes.any():
         return _deal_by_size(np.bincount(groups), K, order)
     # shares[g, c] is the fraction of class c that is in group g, and filled[k, c] the fraction in fold k so far.

@@ -69,7 +69,7 @@ def gradient_descent(
             verdict = rule.verdict(beta, gradient)
             if verdict or steps_taken == max_steps:
                 break
-            move = momentum * move - step * gradient if momentum else -step * gradient
+            move = momentum * move - step * gradient
             beta = beta + move
             path.append(beta)
     if not np.isfinite(beta).all():
@@ -82,7 +82,7 @@ def gradient_descent(
 def _gradient(A: Array, y: Array, max_steps: int) -> Callable[[Array], Array]:
     """The gradient Aᵀ(Aβ − y), as a function of β."""
     n, p = A.shape
-    if p > min(n, max_steps):
+    if p > min(n, max_steps):  # forming AᵀA costs about as much as p steps
         return lambda beta: A.T @ (A @ beta - y)
     # With few features it is quicker to multiply out the brackets, since AᵀA and Aᵀy never change.
     AtA = A.T @ A

@@ -12,11 +12,15 @@ from .rounding.equations import factors, inverse_root
 
 
 def ridge_slopes(features: Features, y: Array, lam: float) -> Array:
-    """β = (XᵀX + λI)⁻¹Xᵀy. Where λ = 0 leaves many solutions, the shortest."""
+    """The β that solves the normal equations (XᵀX + λI)β = Xᵀy. Where λ = 0 leaves many solutions, the shortest.
+
+    On easy data this is `np.linalg.solve(X.T @ X + lam * np.eye(p), X.T @ y)`. `factors` solves the same equations,
+    but notices when that would lose digits. It returns a square root of the inverse, and z = rootᵀXᵀy.
+    """
     if features.is_wide:
-        with suppress(np.linalg.LinAlgError):
+        with suppress(np.linalg.LinAlgError):  # if this way would be inaccurate, go on to the usual one
             return _slopes_of_wide_table(features, y, lam)
-    root, z = factors(features, y, lam)  # root @ root.T is (XᵀX + λI)⁻¹, and z is root.T @ Xᵀy
+    root, z = factors(features, y, lam)
     return root @ z
 
 
@@ -26,7 +30,8 @@ def _slopes_of_wide_table(features: Features, y: Array, lam: float) -> Array:
     n = len(X)
     matrix = X @ X.T + lam * np.eye(n)
     if features.is_centred:
-        # XXᵀ is now singular. Adding a constant to every entry cures that, and does not change β.
+        # Centred columns add up to 0, so XXᵀ has no inverse. Adding a constant to every entry gives it one.
+        # That affects only the direction (1, 1, ..., 1), which Xᵀ sends to 0, so β does not change.
         matrix += matrix.trace() / n**2
     root = inverse_root(matrix, X.size)
     return X.T @ (root @ (root.T @ y))
@@ -53,12 +58,12 @@ class Ridge(Model):
         target = Centred(y, centre=self.intercept)
         self.coef_ = ridge_slopes(features, target.values, self.lam) / features.scale
         self.intercept_ = float(target.mean - features.mean @ self.coef_)
-        self._origin = features.origin
-        self._height_at_origin = target.mean - features.mean_from_origin @ self.coef_
+        self._reference = features.reference
+        self._prediction_at_reference = target.mean - features.mean_from_reference @ self.coef_
 
     def _predict(self, X: Array) -> Array:
         # This is intercept_ + X @ coef_, in a form that keeps its digits when X is far from zero.
-        return self._height_at_origin + measured_from(self._origin, X) @ self.coef_
+        return self._prediction_at_reference + measured_from(self._reference, X) @ self.coef_
 
 
 class LeastSquares(Ridge):

@@ -16,7 +16,7 @@ class HeldOut(NamedTuple):
 
     rows: Array
     predictions: Array
-    one_split_each: bool = False  # True if they are many leave-one-out splits, not one split
+    one_split_each: bool = False  # for leave-one-out: each row is a split, and these are all the splits
 
 
 def row_losses(y: Array, predictions: Array, classifies: bool, loss: Loss | None) -> Array:
@@ -53,4 +53,6 @@ def errors_by_split(y: Array, held_out: Iterable[HeldOut], classifies: bool, los
 
 def pooled(fold_errors: Array, fold_sizes: Array) -> Array:
     """Each model's mean loss over all the validation rows. A larger fold counts for more."""
-    return np.einsum("ij,j->i", fold_errors, fold_sizes.astype(float)) / fold_sizes.sum()
+    # This is fold_errors @ fold_sizes, added up in the same order for every model, so that equal models tie.
+    totals = np.einsum("ij,j->i", fold_errors, fold_sizes.astype(float))
+    return totals / fold_sizes.sum()

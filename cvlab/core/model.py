@@ -1,5 +1,6 @@
 """What the course's models share: checking their input, and the methods that scikit-learn expects."""
 
+import copy
 import inspect
 from functools import cache
 from typing import Any, ClassVar, Self
@@ -40,7 +41,7 @@ class Model:
         y = inputs.labels(y) if self.is_classifier else inputs.targets(y)
         inputs.same_length(table, y)
         if self.is_classifier:
-            refuse_amounts(self, y, whole_numbers_too=False)
+            refuse_amounts(self, y, is_all_of_y=False)
             classes, numbered = inputs.encode(y)
             self._fit(table, numbered)
             self.classes_ = classes
@@ -91,7 +92,12 @@ class Model:
         return float(measure(np.asarray(y), self.predict(X), sample_weight=sample_weight))
 
     def __sklearn_clone__(self) -> Self:
-        return type(self)(**self.get_params())
+        if self.is_built_in():
+            return type(self)(**self.get_params())
+        clone = copy.deepcopy(self)  # a subclass may not have kept its arguments
+        for fitted in [name for name in vars(clone) if name.endswith("_")]:
+            delattr(clone, fitted)
+        return clone
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "n_features_in_")

@@ -8,7 +8,7 @@ from .rounding.centring import Centred, standard_deviations
 
 
 def squared_distances(a: Array, b: Array, spread: Array | None = None) -> Array:
-    """Between points whose features run along the last axis. Each feature is measured in units of its `spread`."""
+    """The squared distance from a to each row of b. Each feature is measured in units of its `spread`."""
     differences = a - b if spread is None else (a - b) / spread
     return np.square(differences).sum(axis=-1)
 
@@ -20,7 +20,8 @@ def nearest_first(distances: Array, tolerance: float = 0) -> Array:
         return order
     ascending = np.take_along_axis(distances, order, axis=-1)
     is_further = ascending[..., 1:] > ascending[..., :-1] * (1 + tolerance)
-    rank = np.zeros_like(order)  # distances that tie share a rank
+    # Number the distances from the nearest up, giving the same number to those that tie.
+    rank = np.zeros_like(order)
     np.put_along_axis(rank, order[..., 1:], is_further.cumsum(axis=-1), axis=-1)
     return np.argsort(rank, axis=-1, kind="stable")
 
@@ -72,7 +73,7 @@ class KNN(Model):
     is_classifier = True
     tuning_parameter = "k"
     simpler = "larger"
-    _search = TrainingRows
+    _search = TrainingRows  # fast/neighbours.py puts a quicker search here
 
     def __init__(self, k: int, *, standardize: bool = False) -> None:
         self.k = whole_number("k", k, 1)

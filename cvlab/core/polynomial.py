@@ -1,8 +1,8 @@
 """Polynomial regression on one feature.
 
-The columns 1, x, x², x³, ... are so nearly dependent that least squares on them loses every digit by degree 10.
-The columns 1, (x − a), (x − a)(x − b), ... give exactly the same polynomials. With the roots a, b, ... spread
-over the data, those columns are far from dependent.
+Each of the columns 1, x, x², x³, ... is so nearly a combination of the others that least squares on them loses every
+digit by degree 10. The columns 1, (x − a), (x − a)(x − b), ... give exactly the same polynomials, without that
+trouble if a, b, ... are training values of x that lie far apart. We call those values the roots.
 """
 
 import numpy as np
@@ -84,7 +84,7 @@ class Polynomial(Model):
     @property
     def coef_(self) -> Array:
         slopes = self._basis.as_powers(self._weights)[1:]
-        return np.pad(slopes, (0, self.degree - len(slopes)))
+        return np.pad(slopes, (0, max(0, self.degree - len(slopes))))
 
     @property
     def intercept_(self) -> float:

@@ -1,11 +1,14 @@
 """What cross-validation returns."""
 
 from dataclasses import dataclass
+from numbers import Real
 from typing import Any
 
 import numpy as np
 
 from .checks.inputs import Array
+
+BEYOND = {"smallest": "smaller", "largest": "larger"}
 
 
 def _short(value: Any) -> str:
@@ -49,7 +52,7 @@ class Curve:
     fold_sizes: Array
     simpler: str | None  # "larger" or "smaller": which values give the simpler model
     training_splits: int = 0  # how many splits were scored on their own training rows
-    reuse: float = 0  # validation rows per training row, if some row was validated more than once
+    repeat_correction: float = 0  # validation rows per training row, if some row was validated more than once
 
     @property
     def best(self) -> Any:
@@ -60,11 +63,15 @@ class Curve:
     def edge(self) -> str | None:
         """If `best` is the "smallest" or the "largest" number that was tried, which of the two."""
         values = self.values.tolist()
-        if not all(isinstance(value, int | float | np.number) and not isinstance(value, bool) for value in values):
+        numbers = [value for value in values if isinstance(value, Real) and not isinstance(value, bool)]
+        as_good = [value for value, error in zip(values, self.errors) if error == self.errors.min()]
+        if len(set(numbers)) < 2 or len(as_good) == len(values):
             return None
-        if min(values) == max(values):
-            return None
-        return {min(values): "smallest", max(values): "largest"}.get(self.best)
+        if self.best == min(numbers):
+            return "smallest"
+        if self.best == max(numbers):
+            return "largest"
+        return None
 
     @property
     def standard_errors(self) -> Array:
@@ -76,7 +83,7 @@ class Curve:
         K = len(self.fold_sizes)
         if K < 2:
             raise ValueError("A standard error needs 2 or more splits, but there is 1. Use kfold or subsample.")
-        return self.fold_errors.std(axis=1, ddof=1) * np.sqrt(1 / K + self.reuse)
+        return self.fold_errors.std(axis=1, ddof=1) * np.sqrt(1 / K + self.repeat_correction)
 
     @property
     def one_se(self) -> Any:
@@ -93,5 +100,5 @@ class Curve:
         if self.simpler and len(self.fold_sizes) > 1:
             text += f"; simplest within one standard error: {_short(self.one_se)}"
         if self.edge:
-            text += f". The best is at the edge of the grid, the {self.edge} value tried: go further if you can"
+            text += f". The best is at the edge of the grid: no {BEYOND[self.edge]} value was tried"
         return text + _training_error_notice(self.training_splits, len(self.fold_sizes))

@@ -61,7 +61,7 @@ def _validation_size(n: int, alpha: float) -> int:
     if not isinstance(alpha, Real) or not 0 < alpha < 1:
         raise ValueError(f"alpha = {alpha}, but the validation fraction must lie between 0 and 1, such as 0.25.")
     as_typed = float(str(alpha)) if isinstance(alpha, np.floating) else float(alpha)  # a float32 0.3 is 0.30000001
-    size = math.ceil(as_typed * n * (1 - 1e-12))  # or 0.07 * 100 = 7.000000000000001 would round up to 8
+    size = math.ceil(as_typed * n * (1 - 1e-12))  # shrunk a little, as 0.07 * 100 gives 7.000000000000001
     if size >= n:
         raise ValueError(f"alpha = {alpha} leaves none of the {n} rows for training. Use a smaller alpha.")
     return size
@@ -91,12 +91,12 @@ def holdout(n: int, alpha: float = 0.5, *, stratify: ArrayLike | None = None, se
 
 
 def _fold_of_each_row(order: Array, K: int, classes: Array | None) -> Array:
-    """The fold map κ, for rows that are taken in this order."""
+    """Each row's fold number, when the rows are taken in this order."""
     n = len(order)
     in_turn = np.resize(np.arange(K, dtype=np.min_scalar_type(K)), n)  # 0, 1, ..., K − 1, 0, 1, ...
     fold = np.empty_like(in_turn)
     if classes is None:
-        fold[order] = np.sort(in_turn, kind="stable")  # cut the rows into K blocks
+        fold[order] = np.sort(in_turn, kind="stable")  # K blocks: 0, 0, ..., 1, 1, ...
     else:
         fold[class_by_class(order, classes)] = in_turn  # deal out one class after another, like cards
     return fold
@@ -133,14 +133,15 @@ def kfold(
 
     @lru_cache(maxsize=1)
     def folds(repeat: int) -> Array:
-        rng = np.random.default_rng([seed, repeat] if repeat else seed)
+        rng = np.random.default_rng([seed, repeat] if repeat else seed)  # the first repeat is plain K-fold
         order = rng.permutation(count) if shuffle else np.arange(count)
         if group is None:
             return _fold_of_each_row(order, K, None if stratify is None else classes)
         if repeat == 0:  # largest first gives the most even folds, but would make every repeat alike
             sizes = np.bincount(group)
             order = order[np.argsort(-sizes[order], kind="stable")]
-        return deal_groups(group, classes, K, order)[group]
+        fold_of_group = deal_groups(group, classes, K, order)
+        return fold_of_group[group]
 
     def make_split(number: int) -> Pair:
         repeat, k = divmod(number, K)

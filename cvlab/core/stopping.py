@@ -12,7 +12,7 @@ from .rounding.equations import factors
 class StoppingRule:
     """A descent has converged when three things hold.
 
-    1. The gradient's norm is `tol` times its norm at β = 0. Each component is first divided by its column's
+    1. The gradient's norm is at most `tol` times its norm at β = 0. Each component is first divided by its column's
        length, so the rule depends on the units of neither y nor any feature.
     2. Every coefficient is within √tol of where it will end, as a fraction of its size. A small gradient does
        not promise that: the floor of a narrow valley is nearly level a long way from its lowest point.
@@ -32,9 +32,9 @@ class StoppingRule:
         column_lengths[column_lengths == 0] = 1
         self.units = column_lengths * (abs(residuals).max() or 1)
         at_zero = y @ A
-        self.small = tol**2 * self._squared_norm(at_zero if at_zero.any() else residuals @ A)
+        self.converged_below = tol**2 * self._squared_norm(at_zero if at_zero.any() else residuals @ A)
         # In these units the squared norm starts below n·p, and a stable descent never takes it far beyond.
-        self.huge = 1e8 * A.size / (1 - momentum) ** 2
+        self.diverged_above = 1e8 * A.size / (1 - momentum) ** 2
 
     def _squared_norm(self, gradient: Array) -> float:
         scaled = gradient / self.units
@@ -43,26 +43,29 @@ class StoppingRule:
     def verdict(self, beta: Array, gradient: Array) -> Literal["converged", "diverged"] | None:
         """Call this at every step. None means carry on."""
         squared_norm = self._squared_norm(gradient)
-        if not squared_norm < self.huge:
+        if not squared_norm < self.diverged_above:
             return "diverged"
-        at_minimum = squared_norm <= self.small and self._is_near_end(beta)
+        at_minimum = squared_norm <= self.converged_below and self._is_near_end(beta)
         at_rest = self.was_at_minimum or self.momentum == 0
         self.was_at_minimum = at_minimum
         return "converged" if at_minimum and at_rest else None
 
     def _is_near_end(self, beta: Array) -> bool:
         if self.end is None:
-            # The way that is left to go is the least-squares fit to the residuals. We solve for it only once.
+            # To judge the descent, we solve once for the exact answer. The steps never use it.
             root, z = factors(Features(self.A, centre=False), self.y - self.A @ beta, lam=0)
             self.end = beta + root @ z
-            rounding = 8 * EPS * np.linalg.norm(abs(self.A) @ abs(self.end) + abs(self.y)) * lengths(root.T)
+            # How far rounding errors in the residuals could move each coefficient.
+            size_of_terms = abs(self.A) @ abs(self.end) + abs(self.y)
+            rounding = 4 * EPS * size_of_terms.mean() * lengths(root.T)
             self.allowance = np.sqrt(self.tol) * abs(self.end) + rounding
-            # A coefficient that ends at zero has no size to compare with, so the gradient alone speaks for it.
-            self.allowance[abs(self.end) <= rounding] = np.inf
+            # A coefficient that ends at zero has no size to compare with, and rounding stops it from getting there.
+            ends_at_zero = abs(self.end) <= rounding
+            self.allowance[ends_at_zero] = 1e4 * rounding[ends_at_zero]
         return bool((abs(beta - self.end) <= self.allowance).all())
 
     def is_unstable(self, last_move: Array, step: float) -> bool:
-        """Whether the step is too large for the curvature along the last move, however slowly that shows."""
+        """Descent diverges if step × curvature > 2(1 + momentum), even if β has not blown up yet."""
         if not last_move.any():
             return False
         direction = last_move / abs(last_move).max()

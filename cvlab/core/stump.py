@@ -1,7 +1,12 @@
 """Trees of depth 0 and 1: the majority vote and the decision stump.
 
-The functions here work on several features at once. Each line of their arrays is one feature, with the training
-rows sorted by that feature. Cut number t falls between the sorted rows t and t + 1.
+For one feature, sort the rows by it. Cut number t then falls between the sorted rows t and t + 1:
+
+    x      1.0   2.5   2.7   4.0
+    y       0     0     1     0
+    cut        0     1     2
+
+The functions here do that for several features at once, so x and y have one such line for each feature.
 """
 
 from typing import NamedTuple
@@ -42,8 +47,8 @@ def count_votes(y: Array) -> tuple[Array, Array]:
 
 
 def count_correct(x: Array, below: Array, above: Array) -> Array:
-    """How many rows each cut gets right when each side predicts its commonest label. 0 if there is no room to cut."""
-    has_room = x[:, :-1] < x[:, 1:]
+    """How many rows each cut gets right when each side predicts its commonest label."""
+    has_room = x[:, :-1] < x[:, 1:]  # there is no cut between two equal values, so that scores 0
     return (below.max(axis=0) + above.max(axis=0)) * has_room
 
 

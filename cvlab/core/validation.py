@@ -1,4 +1,7 @@
-"""Cross-validation. `refit` is the definition, and every shortcut must predict what it predicts."""
+"""Cross-validation. `refit` is the definition, and every shortcut must predict what it predicts.
+
+A `Task` holds the models, X, y, the splits and the loss, after they have been checked.
+"""
 
 from collections.abc import Callable, Iterable, Iterator
 
@@ -23,8 +26,8 @@ def fit_and_predict(task: Task, train: Array, validation: Array) -> Array:
     columns = []
     for make_copy in progress(task.copiers, "model"):
         model = make_copy()
-        model.fit(task.features(train), task.y[train])
-        predictions = model.predict(task.features(validation))
+        model.fit(task.rows_of_X(train), task.y[train])
+        predictions = model.predict(task.rows_of_X(validation))
         columns.append(task.checked(predictions, validation))
     return np.column_stack(columns)
 
@@ -54,7 +57,9 @@ def curve(task: Task, values: Array, simpler: str | None, route: Route = refit) 
     held_out, classifies = _predictions(task, route)
     fold_errors, fold_sizes = errors_by_split(task.y, held_out, classifies, task.loss)
     errors = pooled(fold_errors, fold_sizes)
-    return Curve(values, errors, fold_errors, fold_sizes, simpler, task.splits.training_splits, task.splits.reuse)
+    return Curve(
+        values, errors, fold_errors, fold_sizes, simpler, task.splits.training_splits, task.splits.repeat_correction
+    )
 
 
 def _predictions(task: Task, route: Route) -> tuple[Iterable[HeldOut], bool]:
@@ -67,7 +72,7 @@ def _predictions(task: Task, route: Route) -> tuple[Iterable[HeldOut], bool]:
         task.name_any_nan()
         raise
     if task.loss is not None:
-        return held_out, False
+        return held_out, False  # with a loss of your own, the kind does not matter
     predictions = np.concatenate([part.predictions for part in held_out])
     classifies = kinds.acts_like_classifier(task.y, predictions) if task.classifies is None else task.classifies
     if classifies:

@@ -1,5 +1,5 @@
 """Shortcuts that return what `core` returns, ties included, only sooner.
 
-`validation` chooses among them. Each module opens by saying why its shortcut works, and
+`routes` chooses among them. Each module opens by saying why its shortcut works, and
 `python -m benchmarks shortcuts` measures what each one earns.
 """

@@ -1,8 +1,8 @@
 """Leave-one-out for a linear fit, from one fit to all the rows.
 
-A row's leverage h says how strongly it pulls its own fitted value. If the row is left out, its residual grows by
-exactly the factor 1 / (1 − h). Where h is nearly 1 that division would lose too many digits, so the row is marked
-for a real refit.
+A row's leverage h = xᵀ(XᵀX + λI)⁻¹x says how strongly it pulls its own fitted value. If the row is left out, its
+residual grows by exactly the factor 1 / (1 − h). Where h is nearly 1 that division would lose too many digits, so
+the row is marked for a real refit.
 """
 
 from typing import Any

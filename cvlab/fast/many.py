@@ -2,7 +2,7 @@
 
 On a small data set nearly all the time goes on calling numpy, and little on the arithmetic. So these functions
 stack the data sets, and make each call once for them all. Each returns the fold errors (data set × split), with NaN
-for a data set that it cannot vouch for. That one is then cross-validated by itself.
+where the shortcut might be inaccurate. That data set is then cross-validated by itself.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -75,7 +75,7 @@ def _stacked_route(model: Any, X: Array, y: Array) -> tuple[Callable[..., Array]
         numbered = y.view(np.uint8)
     else:
         numbered = inputs.encode(y.ravel())[1].reshape(y.shape)
-        refuse_amounts(model, y.ravel(), whole_numbers_too=True)
+        refuse_amounts(model, y.ravel(), is_all_of_y=True)
     return (_stump if is_stump else _nearest_neighbour), numbered
 
 

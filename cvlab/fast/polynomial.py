@@ -1,7 +1,8 @@
 """Polynomials of many degrees, at the price of the highest.
 
 Make each column of the basis perpendicular to all those before it. Then adding a column changes none of the earlier
-coefficients, so the fit of degree d is the sum of the first d + 1 terms of the highest fit. So are its leverages.
+coefficients, so the fit of degree d is the sum of the first d + 1 terms of the highest fit.
+Its leverages add up term by term in the same way.
 """
 
 import numpy as np

@@ -1,8 +1,8 @@
 """Ridge regression for many values of λ, at the price of one.
 
-Raising λ adds a multiple of the identity to XᵀX + λI. So we solve for the smallest λ, and turn the solution to
-face along the eigenvectors of that matrix. Along each of them, a larger λ only multiplies the fit by a number
-below 1. Every further λ then costs a few products, and so do its leverages.
+Write β in terms of the eigenvectors of XᵀX. Raising the penalty from λ₀ to λ multiplies the part with eigenvalue d
+by (d + λ₀) / (d + λ), and does nothing else. So we solve once, for the smallest λ. Every further λ then costs a few
+products, and so do its leverages.
 
 With more features than rows, the eigenvectors of the smaller matrix XXᵀ do the same job.
 """

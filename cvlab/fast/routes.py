@@ -88,8 +88,8 @@ class Shortcuts:
         is_one_ridge_fit = type(self.model) is Ridge and len(self.values) == 1
         if predict_each is None or is_one_ridge_fit:
             return fit_and_predict(self.task, train, validation)
-        X_train = self.task.features(train)
-        X_validation = self.task.features(validation)
+        X_train = self.task.rows_of_X(train)
+        X_validation = self.task.rows_of_X(validation)
         return self._as_labels(predict_each(self.model, self.values, X_train, self.y[train], X_validation))
 
     @cached_property

@@ -1,8 +1,9 @@
 """Leave-one-out for the majority vote and the stump, without refitting.
 
 Leaving a row out takes one vote from one side of each cut. That side then gets one row fewer right if the row's
-label was its only leader, and otherwise just as many. So a cut's score depends only on the missing row's label,
-and on which side of the cut it lies. Running maxima then give the best cut on either side of every row at once.
+label was strictly the commonest there, and otherwise just as many. So a cut's score depends only on the missing
+row's label, and on which side of the cut it lies. One pass from each end, keeping the best cut so far, then finds
+the best cut on either side of every row.
 """
 
 import numpy as np
@@ -32,7 +33,7 @@ def majority_leave_one_out(model: Majority, values: Array, X: Array, y: Array) -
     return _for_each_model(_majority_without_each(y), len(values))
 
 
-def _is_only_leader(votes: Array) -> Array:
+def _is_strictly_commonest(votes: Array) -> Array:
     leads = votes == votes.max(axis=0)
     return leads & (leads.sum(axis=0) == 1)
 
@@ -45,8 +46,8 @@ def _best_scores(x: Array, below: Array, above: Array) -> Array:
     n = x.shape[1]
     correct = count_correct(x, below, above).astype(np.int64)
     scores = (n * correct + np.arange(n - 1, 0, -1)) * (correct > 0)
-    if_row_is_below = scores - n * _is_only_leader(below)
-    if_row_is_above = scores - n * _is_only_leader(above)
+    if_row_is_below = scores - n * _is_strictly_commonest(below)
+    if_row_is_above = scores - n * _is_strictly_commonest(above)
     # The first and the last cut have a single row on one side. Without that row they are no cuts.
     if_row_is_below[:, :, 0] = 0
     if_row_is_above[:, :, -1] = 0

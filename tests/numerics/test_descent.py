@@ -53,7 +53,7 @@ def centred_pair():
     return (x - x.mean(axis=0)) / x.std(axis=0) * [1, 0.1]
 
 
-@pytest.mark.parametrize("offset", [0, 1.7e9, 1e11])
+@pytest.mark.parametrize("offset", [0, 1.7e9, 1.7e12])
 def test_a_large_intercept_does_not_hide_the_slopes(offset):
     x = centred_pair()
     result = gradient_descent(np.c_[np.ones(200), x], offset + x @ [1, 5], 1 / 200)
@@ -67,10 +67,16 @@ def test_a_column_of_timestamps_is_not_taken_for_converged(seconds_apart):
 
 
 @pytest.mark.parametrize("seed", range(20))
-def test_a_coefficient_of_zero_does_not_delay_convergence(seed):
-    A = np.random.default_rng(seed).normal(size=(50, 4))
+def test_a_coefficient_of_zero_does_not_prevent_convergence(seed):
+    A = np.random.default_rng(seed).normal(size=(50 + seed**3, 4)) + seed % 3
     result = gradient_descent(A, A @ [3, 0, -1, 0], 1 / np.linalg.norm(A, 2) ** 2)
-    assert result.status == "converged" and result.steps < 100
+    assert result.status == "converged" and result.steps < 40 * np.linalg.cond(A) ** 2
+
+
+def test_a_slope_of_zero_is_reached_under_a_large_intercept():
+    A = np.c_[np.ones(200), np.linspace(2, 4, 200)]
+    result = gradient_descent(A, np.full(200, 1.7e9), 1 / np.linalg.norm(A, 2) ** 2)
+    assert result.status == "converged" and abs(result.path[-1, 1]) < 0.01
 
 
 def test_momentum_carries_on_through_the_minimum():

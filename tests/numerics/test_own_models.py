@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from pytest import approx
-from sklearn.base import ClassifierMixin, RegressorMixin
+from sklearn.base import ClassifierMixin, RegressorMixin, clone
 from sklearn.linear_model import SGDRegressor
 from sklearn.neighbors import KNeighborsClassifier
 
@@ -60,7 +60,9 @@ def test_a_mixin_alone_says_which_kind(mixin, measure):
 
 
 @pytest.mark.parametrize("model", [cvlab.KNN(5), cvlab.Stump(), cvlab.Majority(), KNeighborsClassifier()], ids=repr)
-@pytest.mark.parametrize("y", [CARS.y, CARS.column("weight").astype(int), CARS.column("horsepower"), CARS.y[90:105]])
+@pytest.mark.parametrize(
+    "y", [CARS.y, CARS.column("weight").astype(int), CARS.column("horsepower"), CARS.y[90:105], np.arange(392) % 80]
+)
 def test_a_classifier_refuses_amounts(model, y):
     with pytest.raises(ValueError, match="looks like an amount"):
         validate(model, CARS.X[: len(y)], y)
@@ -143,6 +145,45 @@ class GivenItsStart(Descent):
         self.w = w
 
 
+class StopsWhenDone(Descent):
+    def __init__(self, p):
+        super().__init__(p)
+        self.done = False
+
+    def fit(self, X, y):
+        if not self.done:
+            super().fit(X, y)
+        self.done = True
+        return self
+
+
+class StopsAndForgetsItsSize(StopsWhenDone):
+    def __init__(self, size):
+        super().__init__(size)
+
+
+class Slotted:
+    __slots__ = ("p", "step", "w")
+    __init__, fit, predict = Descent.__init__, Descent.fit, Descent.predict
+
+
+class Ensemble:
+    def __init__(self, models):
+        self.models = models
+
+    def fit(self, X, y):
+        for model in self.models:
+            model.fit(X, y)
+        return self
+
+    def predict(self, X):
+        return np.mean([model.predict(X) for model in self.models], axis=0)
+
+
+def with_weights_in_the_class():
+    return type("Shared", (), {"w": np.zeros(60), "step": 0.005, "fit": Descent.fit, "predict": Descent.predict})()
+
+
 def changed_by_hand():
     model = RandomStart(60)
     model.step = 0.004
@@ -166,6 +207,9 @@ def by_hand(make):
         lambda: RandomStart(60),
         lambda: Wrapper(Descent(60)),
         lambda: SGDRegressor(warm_start=True, random_state=0, tol=None),
+        lambda: StopsWhenDone(60),
+        lambda: Slotted(60),
+        lambda: Ensemble([cvlab.Ridge(1), Descent(60)]),
         changed_by_hand,
     ],
 )
@@ -176,10 +220,18 @@ def test_a_fitted_model_scores_what_a_fresh_one_does(make):
     assert (fitted.predict(X) == before).all()
 
 
-@pytest.mark.parametrize("make", [lambda: ForgetsItsSize(60), lambda: GivenItsStart(np.zeros(60))])
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda: ForgetsItsSize(60),
+        lambda: GivenItsStart(np.ones(60)),
+        lambda: StopsAndForgetsItsSize(60),
+        with_weights_in_the_class,
+    ],
+)
 def test_a_fitted_model_that_cannot_be_made_afresh_is_refused(make):
     assert validate(make(), X, y).error == approx(by_hand(make))
-    with pytest.raises(ValueError, match="carries on from self.w"):
+    with pytest.raises(ValueError, match="fit carries on from"):
         validate(make().fit(X, y), X, y)
 
 
@@ -196,3 +248,13 @@ def test_a_subclass_with_arguments_of_its_own():
 
     frame = pd.DataFrame(X)
     assert validate(Inverse(0.5).fit(frame, y), frame, y).error == approx(validate(cvlab.Ridge(2), X, y).error)
+    assert clone(Inverse(0.5).fit(frame, y)).lam == 2
+
+
+def test_a_classifier_in_another_coding_is_not_taken_for_a_regressor():
+    class Signs(Nearest):
+        def predict(self, X):
+            return 2.0 * super().predict(X) - 1
+
+    with pytest.raises(ValueError, match="predicted -1.0, which is not one of y's labels"):
+        validate(Signs(), BIRDS.X, GRAMS % 2)

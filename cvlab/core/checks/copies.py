@@ -30,56 +30,108 @@ def _cloner(model: Any) -> Callable[[], Any] | None:
 
 
 def _unfitted(model: Any, X: Any, y: Array) -> Any:
+    """The model as it was before any fit."""
     state = _state(model)
     arguments = _arguments(model)
     new = _made_anew(model, arguments)
-    only_settings = all(np.isscalar(value) or value is None for value in (arguments or {}).values())
-    if not state or (new is not None and only_settings and _same(state, _state(new))):
+    shared = _shared_state(model)
+    if not shared and (not state or _is_as_new(model, new, arguments)):
         return model
 
-    # The model has been fitted, or changed by hand. To see which attributes are learnt, fit a copy to other targets.
-    trial = copy.deepcopy(model)
-    trial.fit(X, y[np.random.default_rng(0).permutation(len(y))])
-    learnt = [name for name, value in state.items() if not _same(value, _state(trial).get(name))]
-
-    unfitted = copy.deepcopy(model)
-    removed = []
-    for name in learnt:
-        value = state[name]
+    # It has been fitted, or changed by hand. Only the attributes that fitting changes have to be put back.
+    unfitted = _separate_copy(model)
+    learnt = _changed_by_fit(model, X, y)
+    if new is not None:
+        learnt |= _changed_by_fit(new, X, y)  # a fit that has finished may change nothing the second time
+    unknown = []
+    for name in sorted(learnt & _state(unfitted).keys()):
+        value = getattr(unfitted, name)
         if _is_blank(value):
             continue
-        if hasattr(value, "fit"):  # a model within the model
-            vars(unfitted)[name] = copier(value, X, y)()
-        elif new is not None and name in _state(new) and name.lstrip("_") not in (arguments or {}):
-            vars(unfitted)[name] = _state(new)[name]
+        if hasattr(value, "fit"):
+            setattr(unfitted, name, copier(value, X, y)())
+        elif isinstance(value, list | tuple) and all(hasattr(inner, "fit") for inner in value):
+            setattr(unfitted, name, type(value)(copier(inner, X, y)() for inner in value))
+        elif name in _state(new) and name not in shared and name.lstrip("_") not in (arguments or {}):
+            setattr(unfitted, name, getattr(new, name))
         else:
-            del vars(unfitted)[name]
-            removed.append(name)
-    if removed:
-        _check_fits_without(unfitted, removed, X, y)
+            unknown.append(name)
+
+    fit_changes_nothing = new is None and not learnt
+    if (unknown or fit_changes_nothing) and _knows_the_targets(unfitted, X, y):
+        _forget_or_refuse(unfitted, unknown, X, y)
     return unfitted
 
 
-def _check_fits_without(model: Any, removed: list[str], X: Any, y: Array) -> None:
+def _is_as_new(model: Any, new: Any, arguments: dict[str, Any] | None) -> bool:
+    return new is not None and all(map(_is_setting, (arguments or {}).values())) and _same(_state(model), _state(new))
+
+
+def _separate_copy(model: Any) -> Any:
+    duplicate = copy.deepcopy(model)
+    for name, value in _shared_state(model).items():
+        setattr(duplicate, name, value.copy())
+    return duplicate
+
+
+def _changed_by_fit(model: Any, X: Any, y: Array) -> set[str]:
+    """The attributes that change when a copy is fitted to shuffled targets."""
+    before = _state(model) | _shared_state(model)
+    trial = _separate_copy(model)
+    with suppress(AttributeError):  # a new model lacks what its owner has added by hand
+        trial.fit(X, y[np.random.default_rng(0).permutation(len(y))])
+    return {name for name, value in _state(trial).items() if name not in before or not _same(value, before[name])}
+
+
+def _knows_the_targets(model: Any, X: Any, y: Array) -> bool:
+    """Whether the model, as it stands, predicts y better than luck would."""
     try:
-        copy.deepcopy(model).fit(X, y)
-    except AttributeError as error:
-        if error.name not in removed:
-            raise
-        raise ValueError(
-            f"{type(model).__name__}.fit carries on from self.{error.name}, which an earlier fit may have learnt from "
-            f"the validation rows. Set self.{error.name} at the start of fit, so that each fit starts afresh."
-        ) from None
+        predictions = np.ravel(model.predict(X))
+    except (AttributeError, TypeError, ValueError):  # it cannot predict yet
+        return False
+    if y.dtype.kind not in "biuf" or predictions.dtype.kind not in "biuf":
+        predictions = predictions == y[0]
+        y = y == y[0]
+    if np.ptp(predictions * 1.0) == 0 or np.ptp(y * 1.0) == 0:
+        return False
+    return bool(np.corrcoef(predictions, y)[0, 1] > min(0.5, 2.5 / np.sqrt(len(y))))
+
+
+def _forget_or_refuse(model: Any, names: list[str], X: Any, y: Array) -> None:
+    """We do not know these attributes' first values. That does no harm if `fit` sets them without reading them."""
+    culprit = f"self.{names[0]}" if names else "what it holds"
+    if names and not any(hasattr(type(model), name) for name in names):
+        for name in names:
+            delattr(model, name)
+        try:
+            copy.deepcopy(model).fit(X, y)
+            return
+        except AttributeError as error:
+            culprit = f"self.{error.name}"
+    raise ValueError(
+        f"{type(model).__name__}.fit carries on from {culprit}, which already predicts y and so may have been learnt "
+        "from the validation rows. Pass a model that has not been fitted, or make fit start afresh each time."
+    )
 
 
 def _state(model: Any) -> dict[str, Any]:
-    return getattr(model, "__dict__", {})
+    slots = [name for parent in type(model).__mro__ for name in getattr(parent, "__slots__", ())]
+    return getattr(model, "__dict__", {}) | {name: getattr(model, name) for name in slots if hasattr(model, name)}
+
+
+def _shared_state(model: Any) -> dict[str, Array]:
+    """Arrays that belong to the class. A plain copy would share them with the original."""
+    of_class = {name: value for parent in type(model).__mro__[::-1] for name, value in vars(parent).items()}
+    own = _state(model)
+    return {name: value for name, value in of_class.items() if isinstance(value, np.ndarray) and name not in own}
 
 
 def _arguments(model: Any) -> dict[str, Any] | None:
     """What the model was made with, if it has kept every argument under its own name."""
     arguments = {}
-    for name in inspect.signature(type(model)).parameters:
+    for name, parameter in inspect.signature(type(model)).parameters.items():
+        if parameter.kind in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD):
+            return None
         kept = [value for key, value in _state(model).items() if key.lstrip("_") == name]
         if not kept:
             return None
@@ -92,6 +144,13 @@ def _made_anew(model: Any, arguments: dict[str, Any] | None) -> Any:
         with suppress(TypeError, ValueError):  # it kept something other than what it was given
             return type(model)(**copy.deepcopy(arguments))
     return None
+
+
+def _is_setting(argument: Any) -> bool:
+    """Whether an argument is a plain value, or a model that says that it has not been fitted."""
+    if isinstance(argument, Model) and argument.is_built_in():
+        return not argument.__sklearn_is_fitted__()
+    return argument is None or np.isscalar(argument)
 
 
 def _is_blank(value: Any) -> bool:

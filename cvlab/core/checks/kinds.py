@@ -8,6 +8,7 @@ from .inputs import Array
 
 MOST_FRACTIONAL_LABELS = 10
 MOST_WHOLE_LABELS = 20
+MOST_NUMBERED_LABELS = 50
 
 
 def says_classifier(model: Any) -> bool | None:
@@ -41,7 +42,8 @@ def acts_like_classifier(y: Array, predictions: Array) -> bool:
     if values is None or predicted is None:
         return True
     if not np.isin(predicted, values).all():
-        return False
+        # Two labels in another coding, such as −1 and 1 for 0 and 1, still come from a classifier.
+        return len(values) == 2 and set(predicted) in ({0, 1}, {-1, 1}, {1, 2}, {-1, 0, 1})
     numbered_0_1_2 = values.tolist() == [0, 1, 2] and predictions.dtype.kind in "iu"
     if len(values) <= 2 or numbered_0_1_2:
         return True
@@ -53,18 +55,18 @@ def acts_like_classifier(y: Array, predictions: Array) -> bool:
     )
 
 
-def refuse_amounts(model: Any, y: Array, *, whole_numbers_too: bool) -> None:
-    """A classifier would take every distinct amount for a class of its own."""
+def refuse_amounts(model: Any, y: Array, *, is_all_of_y: bool) -> None:
+    """A classifier would take every distinct amount for a class of its own. One fold of y may lack some classes."""
     values = _distinct_numbers(y)
     if values is None or len(values) <= 2:
         return
     seldom_repeat = len(values) > len(y) / 2
     if (values % 1).any():
         are_amounts = len(values) > MOST_FRACTIONAL_LABELS or seldom_repeat
-    elif not whole_numbers_too:
-        are_amounts = False
+    elif not is_all_of_y:
+        are_amounts = len(values) > MOST_WHOLE_LABELS and abs(values).max() > 2 * len(values)
     elif values[0] in (0, 1) and values[-1] <= len(values):  # numbered 0, 1, 2, ... or 1, 2, 3, ...
-        are_amounts = seldom_repeat and len(values) > MOST_WHOLE_LABELS
+        are_amounts = len(values) > (MOST_WHOLE_LABELS if seldom_repeat else MOST_NUMBERED_LABELS)
     else:
         are_amounts = len(values) > (5 if seldom_repeat else MOST_WHOLE_LABELS)
     if are_amounts:

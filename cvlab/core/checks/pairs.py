@@ -37,7 +37,7 @@ class CheckedSplits:
             raise ValueError("splits is empty. A generator is used up after one pass: make it again, or keep a list.")
 
     @property
-    def reuse(self) -> float:
+    def repeat_correction(self) -> float:
         """Validation rows per training row if some row was validated more than once, and otherwise 0."""
         if self._validation_rows == self._validated.sum():
             return 0.0
@@ -45,6 +45,8 @@ class CheckedSplits:
 
     def _checked(self, pair: Any, name: str) -> Pair:
         parts = [np.asarray(part) for part in pair] if isinstance(pair, Iterable) else []
+        if len(parts) == 2 and all(part.ndim == 2 and len(part) == 1 for part in parts):
+            raise ValueError(f"{name} holds row numbers inside tuples. Use np.flatnonzero(mask), not np.where(mask).")
         if len(parts) != 2 or any(part.ndim != 1 for part in parts):
             raise ValueError(
                 f"{name} is not a (train, validation) pair. For a single split, write [(train, validation)]."

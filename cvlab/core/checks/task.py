@@ -39,10 +39,9 @@ class Task:
         inputs.same_length(self.X, self.y)
         self.splits = CheckedSplits(splits, len(self.y))
         if self.classifies and loss is None:
-            kinds.refuse_amounts(models[0], self.y, whole_numbers_too=True)
+            kinds.refuse_amounts(models[0], self.y, is_all_of_y=True)
 
-    def features(self, rows: Array) -> Any:
-        """These rows of X."""
+    def rows_of_X(self, rows: Array) -> Any:
         return self.X[rows] if hasattr(self.X, "tocsr") else self.X.take(rows, axis=0)
 
     @cached_property

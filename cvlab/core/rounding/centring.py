@@ -16,31 +16,31 @@ class Centred:
     """Training values less their mean. With `centre=False` the mean counts as 0, and nothing changes.
 
     The mean of 1e15 + 1 and 1e15 + 2 has few digits left after the point. So values that are far from zero are
-    first measured from an `origin` among them, which is exact, and only then is their mean taken.
+    first measured from a `reference` row among them, which is exact, and only then is their mean taken.
     """
 
     def __init__(self, training: Array, centre: bool = True) -> None:
         weights = np.full(len(training), 1 / len(training) if centre else 0.0)
         self.mean = weights @ training
-        self.mean_from_origin = self.mean
-        self.origin = None
+        self.mean_from_reference = self.mean
+        self.reference = None
         is_far_from_zero = abs(self.mean) > 100 * abs(training[0] - self.mean)
         if is_far_from_zero.any():
-            self.origin = training[0].copy()
-            training = training - self.origin
+            self.reference = training[0].copy()
+            training = training - self.reference
             # A column that varies by rounding alone, like 0.3 and 0.1 + 0.2, is constant.
             training *= np.ptp(training, axis=0) > 2 * EPS * abs(self.mean)
-            self.mean_from_origin = weights @ training
-            self.mean = self.origin + self.mean_from_origin
-        self.values = training - self.mean_from_origin
+            self.mean_from_reference = weights @ training
+            self.mean = self.reference + self.mean_from_reference
+        self.values = training - self.mean_from_reference
 
     def centre(self, new: Array) -> Array:
         """New values less the training mean."""
-        return measured_from(self.origin, new) - self.mean_from_origin
+        return measured_from(self.reference, new) - self.mean_from_reference
 
 
-def measured_from(origin: Array | None, values: Array) -> Array:
-    return values if origin is None else values - origin
+def measured_from(reference: Array | None, values: Array) -> Array:
+    return values if reference is None else values - reference
 
 
 def standard_deviations(centred: Array) -> Array:
@@ -71,7 +71,7 @@ class Features(Centred):
         return self.values.shape[1] > self.highest_rank
 
     def rounding_errors(self) -> Array:
-        """For each column, how long a difference from it can be and yet be rounding alone."""
+        """The size of each column's rounding error."""
         length = lengths(self.values)
         from_storing = _precisions(self.given) * lengths(self.given) / self.scale
         from_arithmetic = 8 * EPS * np.sqrt(max(self.values.shape)) * length
