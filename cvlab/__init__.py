@@ -25,8 +25,11 @@ _LAZY = {
     name: module
     for module, names in {
         "data.puzzles": "puzzle",
-        "data.tables": "read_table",
-        "plot.style": "panels line dots ring colour literal",
+        "data.reading.dataset": "read_table",
+        "data.study.study": "Study",
+        "data.study.report": "Report",
+        "plot.style": "panels line dots ring colour",
+        "plot.text": "literal tick_labels",
         "plot.charts": "bins boxes bundle draw_predictions draw_splits draw_valley histogram log_axis sticks",
         "plot.regions": "board describe_points draw_labelled draw_regions",
         "live.controls": "slider log_slider choice",

@@ -1,12 +1,17 @@
 import contextlib
 import io
+import shutil
+import subprocess
+import unicodedata
+from datetime import date
 
+import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
 
-from cvlab import read_table
-from cvlab.data import sheets
+from cvlab import datasets, read_table
+from cvlab.data.reading import sheets
 
 CLEAN = "größe,cost $,Price\n1.5,1200,10\n2.25,-3,20\n3,4,30.5\n"
 
@@ -33,6 +38,14 @@ SAME = {
     "spaces.csv": CLEAN.replace(",", " , ").replace("\n", ",\n"),
     "index.csv": pd.read_csv(io.StringIO(CLEAN)).to_csv(),
     "total.csv": CLEAN + "Total,1201,60.5\nAverage,400,20\n",
+    "total and source.csv": CLEAN + "Total,1201,60.5\nSource: our own survey\n",
+    "unlabelled total.csv": CLEAN + "6.75,1201,60.5\n",
+    "total on top.csv": CLEAN.replace("Price\n", "Price\n6.75,1201,60.5\n"),
+    "accents.csv": unicodedata.normalize("NFD", CLEAN),
+    "spaced.txt": 'größe  "cost $" Price\n 1.5  1200 10 \n2.25 -3 20\n3 4 30.5\n',
+    "from R.txt": '"größe" "cost $" "Price"\n"1" 1.5 1200 10\n"2" 2.25 -3 20\n"3" 3 4 30.5\n',
+    "comments.csv": '# Price, in euros, by size, and "cost\n#\n' * 40 + CLEAN,
+    "commented header.txt": '# saved by numpy\n# größe "cost $" Price\n1.5 1200 10\n2.25 -3 20\n3 4 30.5\n',
     "book.xlsx": workbook(notes=[["Read me"]], data=[["A title"], [], *([None, *row] for row in ROWS)]),
 }
 
@@ -82,6 +95,12 @@ def test_a_listed_text_column_becomes_indicators(read):
         ("town,price\nUlm,1\n", "no numeric feature"),
         ("x,price\n" + "".join(f"{i},${i % 12}\n" for i in range(99)), "take off their units"),
         ("x,price\n(1.5),1\n2-,2\n3,3\n", r"row 2, column 'x': '\(1.5\)' is not a number"),
+        ("x,price\n" + "".join(f"{i},{i % 15 + 1} years\n" for i in range(99)), "take off their units"),
+        ("x,price\n1,10%\n2,25%\n3,50%\n4,10%\n", "take off their units"),
+        ("x\tprice\n1.200\t1\n950\t2\n12.500\t3\n", "'1.200', which could be 1.2 or 1200"),
+        ("2,55,90\n3,60,85\n1,52,99\n", "no header"),
+        ("1.5,2,price\n2.5,3,cost\n1,1,price\n", "no header"),
+        ("x,price\n1,2027-01-04\n2,2027-01-05\n", "is a date"),
         ("", "has no data"),
         (workbook(), "not a text file"),
     ],
@@ -126,3 +145,102 @@ def test_limits(read, monkeypatch, limit, name):
     monkeypatch.setattr(sheets, limit, 10)
     with pytest.raises(ValueError, match="the limit"):
         read(SAME[name], name=name)
+
+
+CARS = pd.read_csv(datasets.FOLDER / "auto.csv")
+NUMBERS = CARS.drop(columns="name")
+
+
+def line(values, label="", digits=2):
+    return ",".join(map(str, values.round(digits))) + f",{label}\n"
+
+
+@pytest.mark.parametrize(
+    "footer",
+    [
+        line(NUMBERS.sum(), "合計") + "Quelle: UCI\n",
+        line(NUMBERS.sum()),
+        line(NUMBERS.mean(), "Moyenne", 1) + line(NUMBERS.std(), "Écart type", 1),
+        "".join(line(NUMBERS.agg(name), name) for name in ["min", "max", "median", "mean", "count"]),
+    ],
+)
+def test_summaries_give_themselves_away(read, footer):
+    data = read(CARS.to_csv(index=False) + footer, target="mpg")
+    assert data.y.tolist() == CARS.mpg.tolist() and any("summary" in note for note in data.notes)
+
+
+def test_subtotals(read):
+    years = [rows.to_csv(index=False, header=False) + line(rows.iloc[:, :-1].sum()) for _, rows in CARS.groupby("year")]
+    content = ",".join(CARS) + "\n" + "".join(years) + line(NUMBERS.sum())
+    assert read(content, target="mpg").y.tolist() == CARS.mpg.tolist()
+
+
+def test_real_rows_are_not_taken_for_summaries():
+    for seed in range(300):
+        rng = np.random.default_rng(seed)
+        values = rng.exponential(rng.choice([1, 3, 50]), (rng.integers(4, 40), rng.integers(2, 6))).round(seed % 3)
+        assert len(read_table(pd.DataFrame(values).add_prefix("x"), "x0").y) == len(values)
+
+
+def test_what_only_looks_like_trouble_is_read(read):
+    assert read("x\tprice\n1.200\t1\n3.456\t2\n").X.tolist() == [[1.2], [3.456]]
+    assert read("2019,2020,2021\n1,2,3\n", target="2021").y.tolist() == [3]
+    assert read('review,x,price\n"good, cheap, fast\nwould buy",1,2\nbad,3,4\n').y.tolist() == [2, 4]
+    assert len(read("region,price\nNA,1\nEU,2\nNA,3\nAS,4\n", "region", as_text="region").y) == 4
+    tickets = read("ticket,x,price\n4410,1,5\nQX 71,2,7\n9023,4,6\nB/5 2117,3,9\n")
+    assert tickets.feature_names == ["x"] and "'QX 71'" in tickets.notes[0]
+
+
+def test_an_encoding_is_named_and_can_be_chosen(read):
+    content = "вес,price\n1,2\n".encode("cp1251")
+    assert "read as cp1252" in read(content).notes[0].replace("windows-", "cp")
+    assert read(content, encoding="cp1251").feature_names == ["вес"]
+    with pytest.raises(ValueError, match="cannot be read with encoding='utf-8'"):
+        read(content, encoding="utf-8")
+
+
+def test_a_dataframe():
+    frame = pd.DataFrame({"x": [1, None, 3], "day": pd.date_range("2027", periods=3), "y": pd.Categorical(list("aba"))})
+    data = read_table(frame, "y", missing="drop")
+    assert (data.X.tolist(), data.y.tolist()) == ([[1], [3]], ["a", "a"]) and "holds dates" in data.notes[0]
+
+
+def test_long_group_codes_stay_apart(read):
+    rows = [["who", "x", "price"], [1234567890123456, 1, 2], [1234567890123457, 3, 4]]
+    assert len(set(read(workbook(a=rows), name="t.xlsx", group="who").groups)) == 2
+    rows[1][0] = rows[2][0] = 1234567890123450  # as a spreadsheet stores them
+    with pytest.raises(ValueError, match="may have merged"):
+        read(workbook(a=rows), name="t.xlsx", group="who")
+
+
+def book_with_formulas(path):
+    book = openpyxl.Workbook()
+    hidden = book.create_sheet("old")
+    hidden.sheet_state = "hidden"
+    for page in book.active, hidden:
+        page.append(["day", "x", "price"])
+        for row in 2, 3:
+            page.append([date(2027, 1, row), row / 2, f"=B{row}*10"])
+    book.save(path)
+
+
+def test_formulas_without_values_are_named(tmp_path):
+    book_with_formulas(tmp_path / "t.xlsx")
+    for sheet in None, 0:
+        with pytest.raises(ValueError, match=r"row 2, column 'price': '=B2.10' is a formula with no stored value"):
+            read_table(tmp_path / "t.xlsx", "price", sheet=sheet)
+
+
+@pytest.mark.skipif(not shutil.which("soffice"), reason="LibreOffice is not on PATH")
+def test_a_workbook_saved_by_libreoffice(tmp_path):
+    book_with_formulas(tmp_path / "t.xlsx")
+    options = [f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}", "--headless", "--convert-to", "xlsx"]
+    subprocess.run(["soffice", *options, "--outdir", tmp_path / "saved", tmp_path / "t.xlsx"], check=True)
+    data = read_table(tmp_path / "saved" / "t.xlsx", "price")
+    assert (data.X.tolist(), data.y.tolist()) == ([[1], [1.5]], [10, 15])
+    assert "it holds dates, such as '2027-01-02'" in data.notes[-1]
+
+
+def test_a_very_wide_table(read):
+    names = ",".join(f"x{j}" for j in range(30_000))
+    assert read(f"{names},price\n{'1.25,' * 30_000}2\n").X.shape == (1, 30_000)

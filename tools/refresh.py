@@ -27,7 +27,10 @@ def refreshed(path: Path) -> str:
     client.execute(cwd=path.parent)
     for cell, outputs in zip(notebook.cells, old):
         tags, measured = cell.metadata.get("tags", []), cell.metadata.get("measured")
+        is_collapsed = cell.metadata.get("jupyter", {}).get("source_hidden")
         cell.metadata = {"tags": tags} if tags else {}
+        if is_collapsed:
+            cell.metadata["jupyter"] = {"source_hidden": True}
         if "nbval-ignore-output" in tags:
             cell.metadata["measured"] = digest = hashlib.sha256(cell.source.encode()).hexdigest()[:8]
             if outputs and measured == digest:

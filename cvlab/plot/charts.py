@@ -11,7 +11,8 @@ from matplotlib.ticker import FuncFormatter, NullLocator
 from numpy.typing import ArrayLike
 
 from ..core.checks.inputs import Array
-from .style import colour, dots, line, literal
+from .style import colour, dots, line
+from .text import tick_labels
 
 THICKNESS = {"training": 0.4, "validation": 0.85, "test": 0.85}
 
@@ -102,22 +103,27 @@ def draw_valley(ax: Axes, A: Array, best: Array) -> None:
     ax.plot(*best, **dots("truth", "minimum", ms=13))
 
 
-def draw_predictions(ax: Axes, actual: Array, predicted: Array, name: str, *, labels: bool) -> None:
-    """Test rows: predicted against actual amounts, or the rights and wrongs of the 10 commonest labels."""
+def draw_predictions(ax: Axes, actual: Array, predicted: Array, name: str, *, labels: bool) -> str:
+    """Test rows: predicted against actual amounts, or the rights and wrongs of the 10 commonest labels.
+
+    Returns a sentence that spells out any label that had to be shortened, for the picture's description.
+    """
+    [target], _ = tick_labels([name], "target")
     if not labels:
         ends = [actual.min(), actual.max()]
         ax.plot(actual, predicted, **dots("test", "test rows", alpha=0.6))
         ax.plot(ends, ends, **line("truth", "a perfect prediction"))
-        ax.set(xlabel=f"actual {literal(name)}", ylabel="predicted")
-        return
+        ax.set(xlabel=f"actual {target}", ylabel="predicted")
+        return ""
     classes, counts = np.unique(actual, return_counts=True)
     shown = np.argsort(-counts, kind="stable")[:10]
     right = [np.sum(predicted[actual == label] == label) for label in classes[shown]]
-    names = [literal(f"{label:g}" if isinstance(label, float) else label) for label in classes[shown]]
+    names, key = tick_labels([f"{label:g}" if isinstance(label, float) else label for label in classes[shown]], "label")
     ax.barh(range(len(shown)), right, 0.6, color=colour("test"), label="predicted right")
     ax.barh(range(len(shown)), counts[shown] - right, 0.6, right, color="black", label="predicted wrong")
-    ax.set(xlabel="test rows", ylabel=f"actual {literal(name)}", yticks=range(len(shown)), yticklabels=names)
+    ax.set(xlabel="test rows", ylabel=f"actual {target}", yticks=range(len(shown)), yticklabels=names)
     ax.set(xlim=(0, 1.05 * counts.max()), ylim=(len(shown) - 0.5, -0.5))
+    return key
 
 
 def bins(top: float, n: int) -> Array:

@@ -72,9 +72,3 @@ def dots(role: str, label: str | None = None, **changes: Any) -> dict[str, Any]:
 def ring(label: str | None = None, role: str = "slider", **changes: Any) -> dict[str, Any]:
     """Keywords for a ring around a point, to single it out."""
     return dots(role, label, marker="o", ms=12, mew=1.6, mfc="none") | changes
-
-
-def literal(text: object) -> str:
-    """Text for a plot label that shows as typed, even with a $ in it or a _ in front."""
-    escaped = str(text).replace("$", r"\$")
-    return f" {escaped}" if escaped.startswith("_") else escaped

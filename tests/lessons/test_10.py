@@ -1,18 +1,25 @@
-import json
+import warnings
 
+import nbformat
 import numpy as np
+import pandas as pd
 import pytest
+from nbclient import NotebookClient
 from pytest import approx
+from sklearn.impute import SimpleImputer
 from sklearn.model_selection import cross_val_predict
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from cvlab.data import sheets
-from cvlab.publish import course, runner
+import cvlab
+from cvlab.data.reading import sheets
+from cvlab.data.study import study as limits
+from cvlab.data.study.target import RARE
+from cvlab.publish import runner
 
-from ..numerics import oracles
-from .lesson import assert_quotes, assert_reads
+from . import own_tables as tables
+from .lesson import assert_quotes
 from .sweep import sweep
 
 MISTAKES = {
@@ -34,51 +41,129 @@ def test_quotes(lesson):
         "With 100 test rows, an error rate of 10% has a standard error "
         f"of {100 * (0.1 * 0.9 / 100) ** 0.5:.0f} percentage",
         f'"{1 - 30 / 200:.0%} accurate"',
-        given="200 30",
+        f"over {1 - RARE:.0%} of the rows",
+        f"fewer than {limits.ENOUGH_CASES} separate",
+        given="200 30 95% 5% 50%",
     )
 
 
-def test_readout_and_ranking(lesson):
-    X, y, splits = lesson.X, lesson.y, lesson.deal(lesson.development, 2)
-    models = {k: make_pipeline(StandardScaler(), KNeighborsClassifier(k)) for k in lesson.values}
-    errors = {k: np.mean(cross_val_predict(model, X, y, cv=splits) != y) for k, model in models.items()}
-    stump = sum(np.sum(oracles.stump(X[train], y[train], X[held]) != y[held]) for train, held in splits) / len(y)
-    assert_reads(
-        lesson.contest.at(K=2), 2, np.mean(y != "Adelie"), stump, min(errors.values()), min(errors, key=errors.get)
-    )
-    assert all(curve.errors.min() < e["stump"] < e["baseline"] for e, curve in lesson.comparisons.values())
+def test_the_ranking_and_the_errors(lesson):
+    for curve in lesson.comparisons.values():
+        assert curve.errors[0] > curve.errors[1] > curve.errors[2:].max() and np.ptp(np.sort(curve.errors)[:3]) < 0.02
+    study = lesson.study
+    rows = study.development_rows
+    folds = [[np.searchsorted(rows, side) for side in split] for split in study.folds(rows, 5)]
+    model = make_pipeline(SimpleImputer(), StandardScaler(), KNeighborsClassifier(15))
+    wanted = np.mean(cross_val_predict(model, study.X[rows], study.y[rows], cv=folds) != study.y[rows])
+    assert dict(zip(lesson.comparisons[5].values, lesson.comparisons[5].errors))["k-NN, k = 15"] == approx(wanted)
 
 
-def run_with(tmp_path, **settings):
-    """The lesson, with these values typed into its first cell."""
-    notebook = course.read(course.find("10"))
-    cell = next(cell for cell in notebook["cells"] if cell["cell_type"] == "code")
-    typed = "".join(f"{name} = {value!r}\n" for name, value in settings.items())
-    cell["source"] = cell["source"].replace("data = ", f"{typed}data = ")
-    (tmp_path / "own.ipynb").write_text(json.dumps(notebook), encoding="utf-8")
-    names = {}
-    list(runner.explorers(tmp_path / "own.ipynb", names))
-    sweep(names["contest"])
-    assert not set(names["test"]) & set(names["development"])
-    return names
+def test_the_report(lesson):
+    report = lesson.report
+    species = pd.read_csv(lesson.FILE).species.to_numpy()[np.subtract(report.test_rows, 2)]
+    assert report.error == np.mean(species != report.predicted) and report.baseline == np.mean(species != "Adelie")
+    assert report.interval[0] <= report.error < report.interval[1] and report.loss == "error rate"
+    for words in "penguins.csv", "'species'", "344 usable rows", "86 test rows", "95% interval", lesson.winner:
+        assert words in str(report)
 
 
 def test_the_suggested_regression(tmp_path):
-    plain = run_with(tmp_path, TARGET="body_mass_g")
-    with_text = run_with(tmp_path, TARGET="body_mass_g", FEATURES=["flipper_length_mm", "species", "sex"])
-    assert with_text["test_losses"].mean() < plain["test_losses"].mean() < plain["baseline_error"] / 2
-    assert plain["final"].predict(plain["X"]).mean() == approx(plain["y"].mean())
+    everything = tables.run(tmp_path, TARGET="body_mass_g")
+    flippers = tables.run(tmp_path, TARGET="body_mass_g", FEATURES=["flipper_length_mm"])["report"]
+    report = everything["report"]
+    assert report.error < flippers.error < flippers.baseline / 2 and report.test_rows == flippers.test_rows
+    assert report.model.predict(everything["study"].X).mean() == approx(everything["study"].y.mean())
 
 
-@pytest.mark.parametrize("labels", [True, False])
-def test_groups_and_awkward_names(tmp_path, labels):
-    rng, name = np.random.default_rng(0), "_cost $<b>$ \\frac{"
-    rows = [
-        f"p{i // 6};{x:.2f};{('_a$', '$^<b>$')[int(x > 0)] if labels else round(x + rng.normal(), 2)}"
-        for i, x in enumerate(rng.normal(size=60))
+report_on = tables.protocol()
+
+
+def reports(make, seeds=8, **settings):
+    return [report_on(cvlab.Study(make(np.random.default_rng(seed)), "y", **settings)) for seed in range(seeds)]
+
+
+@pytest.mark.parametrize(
+    ("make", "settings"),
+    [
+        (tables.tripled, {}),
+        (lambda rng: tables.tripled(rng).assign(id=range(300), name=[f"n{i}" for i in range(300)]), {}),
+        (lambda rng: pd.concat([tables.coin_flips(rng, 100, p=1)] * 3), {}),
+        (lambda rng: pd.concat([(tables.coin_flips(rng, 100, p=7) > 0) * 1] * 3), {}),
+        (tables.visits, {"group": ["subject"]}),
+        (tables.walks, {"time": "date"}),
+        (lambda rng: tables.walks(rng)[::-1], {"time": "date"}),
+        (lambda rng: tables.coin_flips(rng, 200).sort_values("y").assign(**{"ID number": np.arange(200) * 7}), {}),
+        (lambda rng: tables.coin_flips(rng, 200).sort_values("y").assign(Zeile=range(200)), {}),
+    ],
+)
+def test_nothing_to_learn_scores_like_a_coin(make, settings):
+    assert np.mean([report.error for report in reports(make, **settings)]) == approx(0.52, abs=0.13)
+
+
+def test_a_strong_feature_shows_under_a_rare_label():
+    for report in reports(tables.rare, seeds=4):
+        assert report.loss == "balanced error rate" and report.baseline == approx(0.5)
+        assert report.error < 0.35 and report.interval[1] < 0.5
+
+
+def test_a_small_table_of_noise_seldom_looks_good():
+    made = reports(lambda rng: tables.coin_flips(rng, 16).assign(y=np.arange(16) % 2), seeds=40)
+    assert np.mean([report.error <= 0.25 for report in made]) <= 0.1
+    assert np.mean([report.interval[0] < 0.5 < report.interval[1] for report in made]) >= 0.9
+    assert "nested CV" in str(made[0]) and not made[0].test_rows
+
+
+def test_text_is_used_and_gaps_are_filled():
+    made = reports(tables.passengers, seeds=4)
+    assert np.mean([report.error for report in made]) == approx(0.22, abs=0.03) and len(made[0].test_rows) == 200
+    assert reports(tables.passengers, seeds=1, features=["sex"])[0].test_rows == made[0].test_rows
+
+
+@pytest.mark.parametrize("combine", [np.add, np.multiply])
+def test_a_giveaway_is_named_with_the_score_without_it(combine):
+    def make(rng):
+        left, right = rng.uniform(1, 9, (2, 300)).round(2)
+        return tables.amounts(rng).assign(left=left, right=right, y=combine(left, right).round(2))
+
+    [report] = reports(make, seeds=1)
+    assert "without 'left', 'right'" in str(report) and report.error > 0.9 * report.baseline
+    [listed] = reports(make, seeds=1, features=["left", "right", "x0"])
+    assert "'left', 'right' may give" in str(listed) and listed.error_without_suspects > 5 * listed.error
+
+
+def test_after_a_wrong_file_name_no_cell_gives_a_result(tmp_path):
+    good = nbformat.read(tables.lesson_with(tmp_path), as_version=4).cells
+    notebook = nbformat.read(tables.lesson_with(tmp_path, FILE="nowhere.csv"), as_version=4)
+    notebook.cells = [nbformat.v4.new_code_cell(cell.source) for cell in good + notebook.cells if "outputs" in cell]
+    NotebookClient(notebook, kernel_name="python3", allow_errors=True).execute()
+    second_run = notebook.cells[len(notebook.cells) // 2 :]
+    outputs = [
+        out
+        for cell in second_run
+        for out in cell.outputs
+        if "cvlab.poll" not in cell.source and "check(" not in cell.source
     ]
-    (tmp_path / "own.csv").write_text("\n".join([f"who;x;{name}", *rows]), encoding="utf-8")
-    names = run_with(tmp_path, FILE="own.csv", TARGET=name, GROUP="who")
-    groups = names["data"].groups
-    assert names["has_labels"] == labels and not set(groups[names["test"]]) & set(groups[names["development"]])
-    assert "_cost <span>$</span>&lt;b&gt;" in names["contest"].caption.value
+    assert len(outputs) >= 6 and second_run[0].outputs
+    for output in outputs:
+        [line] = output.traceback
+        assert "There is no file" in line and "nowhere.csv" in line
+
+
+@pytest.mark.parametrize("labels", [("_a$", "$^<b>$"), ("陽性", "陰性"), ("x" * 119 + "a", "x" * 119 + "b"), None])
+def test_awkward_names_and_a_candidate_of_ones_own(tmp_path, labels):
+    name = "_費用 $<b>$ \\frac{"
+    table = tables.amounts(np.random.default_rng(0), 60).assign(who=np.arange(60) // 6).rename(columns={"y": name})
+    if labels:
+        table[name] = np.where(table[name] > 10, *labels)
+    table.to_csv(tmp_path / "own.csv", index=False)
+    path = tables.lesson_with(tmp_path, FILE="own.csv", TARGET=name, GROUP="who")
+    own = "cvlab.KNN(3)" if labels else "cvlab.LeastSquares()"
+    path.write_text(
+        path.read_text(encoding="utf-8").replace("# To add", f"candidates['mine'] = {own}  #"), encoding="utf-8"
+    )
+    names = {}
+    with warnings.catch_warnings(action="error", category=UserWarning):  # as for a missing glyph or a crushed layout
+        list(runner.explorers(path, names))
+    sweep(names["contest"])
+    assert names["names"][-1] == "mine" and "in 10 groups" in str(names["report"])
+    assert name in names["contest"].readout

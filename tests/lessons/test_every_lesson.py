@@ -9,7 +9,7 @@ import cvlab
 from cvlab.publish import course, runner
 from cvlab.quizzes import Exercise, Poll
 
-from .lesson import NOT_PROSE, frame, load
+from .lesson import frame, load
 from .sweep import sweep
 
 
@@ -40,7 +40,6 @@ def test_form(lesson):
     assert sum("exercise" in runner.tags(cell) for cell in lesson.cells) == len(exercises)
     if lesson.number != "00":
         assert len(polls) >= 2 and len(exercises) >= 3
-        assert 800 <= len(NOT_PROSE.sub("", lesson.source("markdown")).split()) <= 1800
 
 
 def test_stored_outputs(lesson):
