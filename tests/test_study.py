@@ -16,12 +16,24 @@ def with_value(table, value, row=7):
     return table
 
 
+def with_gap(table):
+    table.iloc[10, :-1] = np.nan
+    return table
+
+
 QUESTIONS = [
     (tables.visits, {}, "same 'subject' belong together"),
     (lambda rng: tables.visits(rng, "Maus", lambda who: who + 1), {}, "same 'Maus' belong"),
     (lambda rng: tables.visits(rng, "patient_id", lambda who: 37 * who), {}, "same 'patient_id' belong"),
     (lambda rng: tables.visits(rng, "被験者"), {}, "same '被験者' belong"),
     (lambda rng: tables.tripled(rng).assign(code=range(300)), {"group": "code"}, "'code'.* groups nothing"),
+    (lambda rng: tables.visits(rng).drop(columns="subject"), {}, "nearly identical to another"),
+    (lambda rng: tables.walks(rng).assign(date=lambda t: t.date.dt.strftime("%a %d %b %Y")), {}, "TIME = 'date'"),
+    (lambda rng: with_gap(tables.walks(rng).drop(columns="date")), {}, "Are the rows in time order"),
+    (lambda rng: with_value(tables.amounts(rng).assign(y=rng.integers(1, 6, 300)), 55), {}, "'y' is 55 in row 7"),
+    (lambda rng: tables.amounts(rng).assign(y=rng.choice(["1:30", "2:15", "0:45"], 300)), {}, "is a date"),
+    (lambda rng: tables.amounts(rng).assign(y=rng.choice(["USD 5", "USD 9", "USD 20"], 300)), {}, "amounts. If so"),
+    (lambda rng: tables.amounts(rng).assign(x1=[-999, *rng.random(299)]), {}, "'x1' is -999 in row 0"),
     (tables.walks, {}, "set TIME = 'date'"),
     (lambda rng: tables.walks(rng).sample(frac=1, random_state=0), {}, "set TIME = 'date'"),
     (lambda rng: tables.walks(rng).assign(date=lambda t: t.date.dt.strftime("%d/%m/%Y")), {}, "set TIME = 'date'"),
@@ -59,6 +71,9 @@ def test_a_question_can_be_answered_with_no():
     [
         tables.passengers,
         tables.amounts,
+        lambda rng: tables.amounts(rng).assign(
+            x0=(age := rng.integers(40, size=300)), x1=age - rng.integers(3, size=300), x2=1
+        ),
         lambda rng: tables.frame(rng.integers(3, size=(400, 3)), rng.integers(2, size=400)),
         lambda rng: tables.frame(np.eye(8)[rng.integers(8, size=400)], rng.integers(2, size=400)),
         lambda rng: tables.amounts(rng).sort_values("y"),
@@ -93,3 +108,19 @@ def test_another_name_for_the_label_is_left_out():
     table = tables.coin_flips(np.random.default_rng(0), 200)
     study = cvlab.Study(table.assign(outcome=np.where(table.y, "lived", "died"), score=table.y + table.x0 / 99), "y")
     assert study.left_out_giveaways == ["outcome", "score"]
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda a, b: {"y": a + b > 10},
+        lambda a, b: {"y": a + np.where(b > 5, b, 0), "b": np.where(b > 5, b, np.nan)},
+        lambda a, b: {"y": a * b.round(), "b": b.round()},
+        lambda a, b: {"y": a > 5, "a": 0, "b": np.where(a > 5, b, np.nan)},
+    ],
+)
+def test_other_giveaways_are_named(make):
+    rng = np.random.default_rng(0)
+    a, b = rng.uniform(0, 10, (2, 300))
+    study = cvlab.Study(tables.amounts(rng).assign(**{"a": a, "b": b} | make(a, b)), "y")
+    assert "b" in study.suspects + study.left_out_giveaways

@@ -160,6 +160,9 @@ def line(values, label="", digits=2):
     [
         line(NUMBERS.sum(), "合計") + "Quelle: UCI\n",
         line(NUMBERS.sum()),
+        line(NUMBERS.sum() + 2, "World"),
+        f"{CARS.mpg.sum():.1f}\n",
+        line(NUMBERS.min(), "Min") + line(NUMBERS.max(), "Max"),
         line(NUMBERS.mean(), "Moyenne", 1) + line(NUMBERS.std(), "Écart type", 1),
         "".join(line(NUMBERS.agg(name), name) for name in ["min", "max", "median", "mean", "count"]),
     ],
@@ -187,6 +190,7 @@ def test_what_only_looks_like_trouble_is_read(read):
     assert read("2019,2020,2021\n1,2,3\n", target="2021").y.tolist() == [3]
     assert read('review,x,price\n"good, cheap, fast\nwould buy",1,2\nbad,3,4\n').y.tolist() == [2, 4]
     assert len(read("region,price\nNA,1\nEU,2\nNA,3\nAS,4\n", "region", as_text="region").y) == 4
+    assert read('a,c,price\n1,"Flat 2, 14, High St\nLeeds",3\n2,x,4\n').y.tolist() == [3, 4]
     tickets = read("ticket,x,price\n4410,1,5\nQX 71,2,7\n9023,4,6\nB/5 2117,3,9\n")
     assert tickets.feature_names == ["x"] and "'QX 71'" in tickets.notes[0]
 

@@ -15,6 +15,7 @@ from sklearn.preprocessing import StandardScaler
 import cvlab
 from cvlab.data.reading import sheets
 from cvlab.data.study import study as limits
+from cvlab.data.study.report import _wilson
 from cvlab.data.study.target import RARE
 from cvlab.publish import runner
 
@@ -38,8 +39,9 @@ def test_quotes(lesson):
     assert_quotes(
         lesson.prose(),
         f"up to {sheets.MOST_BYTES // 10**6} MB",
-        "With 100 test rows, an error rate of 10% has a standard error "
-        f"of {100 * (0.1 * 0.9 / 100) ** 0.5:.0f} percentage",
+        "With 100 test rows, an error rate of 10% has an interval of about {:.0%} to {:.0%}".format(
+            *_wilson(0.1, 100, 1.984)
+        ),
         f'"{1 - 30 / 200:.0%} accurate"',
         f"over {1 - RARE:.0%} of the rows",
         f"fewer than {limits.ENOUGH_CASES} separate",
@@ -63,7 +65,7 @@ def test_the_report(lesson):
     species = pd.read_csv(lesson.FILE).species.to_numpy()[np.subtract(report.test_rows, 2)]
     assert report.error == np.mean(species != report.predicted) and report.baseline == np.mean(species != "Adelie")
     assert report.interval[0] <= report.error < report.interval[1] and report.loss == "error rate"
-    for words in "penguins.csv", "'species'", "344 usable rows", "86 test rows", "95% interval", lesson.winner:
+    for words in "penguins.csv", "'species'", "344 rows", "86 test rows", "95% interval", lesson.winner:
         assert words in str(report)
 
 
@@ -89,6 +91,14 @@ def reports(make, seeds=8, **settings):
         (lambda rng: tables.tripled(rng).assign(id=range(300), name=[f"n{i}" for i in range(300)]), {}),
         (lambda rng: pd.concat([tables.coin_flips(rng, 100, p=1)] * 3), {}),
         (lambda rng: pd.concat([(tables.coin_flips(rng, 100, p=7) > 0) * 1] * 3), {}),
+        (
+            lambda rng: pd.concat(
+                [flips.assign(run=run) for flips in [tables.coin_flips(rng, 100)] for run in range(3)]
+            ),
+            {},
+        ),
+        (lambda rng: tables.tripled(rng).assign(invoice=rng.choice(90_000, 300, replace=False)), {}),
+        (lambda rng: tables.visits(rng).drop(columns="subject"), {"group": True}),
         (tables.visits, {"group": ["subject"]}),
         (tables.walks, {"time": "date"}),
         (lambda rng: tables.walks(rng)[::-1], {"time": "date"}),

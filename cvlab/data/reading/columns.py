@@ -12,6 +12,7 @@ from .table import Table
 MOST_CATEGORIES = 50
 INDEX_NAMES = re.compile(r"|unnamed: \d+|\.{3}\d+|level_0|index|#|no\.|nr\.?|row ?(names?|number)?", re.IGNORECASE)
 ID_NAMES = re.compile(r"(?i:(.*[\W_])?id([\W_]*(number|num|no|nr|code)\.?)?|id[ _].*)|.*[a-z]I[Dd]")
+TYPO = re.compile(r"[-\d.,]+\D?[\d.,]*|[OolI][\d.,]+")  # a number but for one character
 
 
 def is_named_as_identifier(name: str) -> bool:
@@ -22,7 +23,8 @@ def some_text(table: Table, j: int) -> Cell | None:
     """A cell that shows the column to be text, or None if it is numbers with at most a few typos."""
     sample = table.sample(j)
     words = [cell for cell in sample if not looks_numeric(cell)]
-    is_mixed = len(set(words)) > 1 and len(words) > len(sample) / 10  # such as ticket numbers: 4410, QX 71
+    real_words = [word for word in words if not TYPO.fullmatch(str(word))]
+    is_mixed = len(set(real_words)) > 1 and len(words) > len(sample) / 10  # such as ticket numbers: 4410, QX 71
     if table.is_numeric(j) and not is_mixed:
         return None
     return [*words, *sample, ""][0]
@@ -59,13 +61,13 @@ def target_values(table: Table) -> Array:
     return y
 
 
-def indicators(table: Table, j: int) -> dict[str, Array]:
+def indicators(table: Table, j: int, allow_units: bool) -> dict[str, Array]:
     """A text column as one column of 0 and 1 for each value. A gap is 0 in them all."""
     values = table.labels(j)
     name = table.names[j]
     levels = np.unique(values[values != ""]).tolist()
     first = int(np.argmax(values != ""))
-    if j not in table.as_text and are_amounts(levels, least=1):
+    if not allow_units and j not in table.as_text and are_amounts(levels, least=1):
         table.refuse(first, j, "looks like an amount. Take the units off the column or, if it holds codes, use as_text")
     if len(levels) > MOST_CATEGORIES:
         kind = "dates" if table.holds_dates(j) else "texts"
@@ -74,8 +76,8 @@ def indicators(table: Table, j: int) -> dict[str, Array]:
     return {f"{name} = {level}": (values == level).astype(float) for level in levels}
 
 
-def as_features(table: Table, j: int) -> dict[str, Array]:
-    return {table.names[j]: table.numbers(j)} if table.is_numeric(j) else indicators(table, j)
+def as_features(table: Table, j: int, allow_units: bool = False) -> dict[str, Array]:
+    return {table.names[j]: table.numbers(j)} if table.is_numeric(j) else indicators(table, j, allow_units)
 
 
 def listed_features(table: Table, names: list[str]) -> list[int]:

@@ -13,6 +13,10 @@ from ...core.checks.inputs import Array
 DAYS = ["%Y %m %d", "%d %m %Y", "%m %d %Y", "%d %m %y", "%m %d %y", "%d %b %Y", "%d %B %Y", "%d %b %y", "%b %d %Y"]
 DAYS += ["%B %d %Y", "%Y %m", "%m %Y", "%b %Y", "%B %Y", "%b %y", "%Y %b"]
 TIMES = ["", " %H %M", " %H %M %S", " %I %M %p", " %I %M %S %p"]
+# A weekday in front, a fraction of a second, or a time zone.
+EXTRAS = re.compile(
+    r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*|(?<=:\d\d)\.\d+| (GMT|UTC|[A-Z]{1,2}[SDE]T)\S*$", re.IGNORECASE
+)
 
 
 def _seconds(moment: datetime) -> float:
@@ -29,7 +33,11 @@ def _standard(cell: str) -> float:
 
 
 def _by_format(form: str) -> Callable[[str], float]:
-    return lambda cell: _seconds(datetime.strptime(re.sub(r"[-/.,:\s年月日]+", " ", cell).strip(), form))
+    def parse(cell: str) -> float:
+        spaced = re.sub(r"[-/.,:\s年月日]+", " ", EXTRAS.sub("", cell))
+        return _seconds(datetime.strptime(spaced.strip(), form))
+
+    return parse
 
 
 def readings(cells: Sequence[str]) -> list[Array]:
@@ -38,7 +46,10 @@ def readings(cells: Sequence[str]) -> list[Array]:
         return []
     distinct = list(dict.fromkeys(cells))
     found = []
-    for parse in [_standard, *(_by_format(day + time) for day in DAYS for time in TIMES)]:
+    forms = [day + time for day in DAYS for time in TIMES]
+    if re.fullmatch(r"\d\d?:\d\d(:\d\d)?", cells[0]):  # a time of day alone
+        forms = [time.strip() for time in TIMES]
+    for parse in [_standard, *map(_by_format, forms)]:
         with suppress(ValueError):
             values = {cell: parse(cell) for cell in distinct}
             found.append(np.array([values[cell] for cell in cells]))

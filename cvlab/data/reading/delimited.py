@@ -5,7 +5,7 @@ import io
 from itertools import islice, takewhile
 from pathlib import Path
 
-from .numerals import looks_numeric
+from .numerals import is_missing, looks_numeric
 from .sheets import HEADER_WITHIN, Row, Sheet, as_rows, find_header, from_header
 
 DELIMITERS = "\t;,|"
@@ -47,7 +47,10 @@ def _how_well(name: str, lines: list[str], delimiter: str, target: str) -> tuple
     """
     try:
         rows = _split(name, lines, delimiter, len(_comments(lines)) + HEADER_WITHIN)
-    except ValueError:  # with the wrong delimiter, a very wide row is one impossibly long cell
+    except ValueError as error:
+        if not isinstance(error.__context__, csv.Error):
+            raise
+        # With the wrong delimiter, a very wide row is one impossibly long cell.
         return False, False, 0
     header = find_header(rows, target)
     if delimiter != " ":
@@ -88,15 +91,16 @@ def _name_the_row_names(sheet: Sheet, lines: list[str]) -> None:
 def _refuse_runaway_quote(sheet: Sheet) -> None:
     """A stray quote swallows the rows below it. A real cell of several lines does not split up into rows."""
     width = len(sheet.rows[0][1])
+    whole_rows = (cells for _, cells in sheet.rows[1:] if not any("\n" in str(cell) for cell in cells))
+    is_numeric = [looks_numeric(cell) for cell in next(whole_rows, [])]
     for number, cells in sheet.rows:
-        for cell in cells:
-            if not isinstance(cell, str) or "\n" not in cell:
+        for j, cell in enumerate(cells):
+            if not isinstance(cell, str) or "\n" not in cell or cell.count(sheet.delimiter) < width - 1:
                 continue
-            lines = [line for line in cell.splitlines() if line.strip()]
-            pieces = [piece.strip() for line in lines for piece in line.split(sheet.delimiter)]
-            separators = len(pieces) - len(lines)
-            makes_rows = len(cells) < width or separators == (len(lines) - 1) * (width - 1)
-            if separators >= width - 1 and makes_rows and any(map(looks_numeric, pieces)):
+            # What the row would have been without the quote.
+            rest_of_row = [piece.strip() for piece in cell.splitlines()[0].split(sheet.delimiter)]
+            numbers = [piece for piece, wanted in zip(rest_of_row, is_numeric[j:]) if wanted and not is_missing(piece)]
+            if len(cells) < width or (j + len(rest_of_row) == width and all(map(looks_numeric, numbers))):
                 raise ValueError(f"{sheet.name}: a quote opened above row {number} runs over other rows. Close it.")
 
 

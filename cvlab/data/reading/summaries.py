@@ -47,7 +47,9 @@ class _Statistics:
     def describe(self, row: Array) -> bool:
         """Whether every number in the row is some statistic. Real rows often are, so this proves nothing alone."""
         median = np.nanmedian(self.rows, axis=0)
-        statistics = np.array([*self.telling, *self.variances, self.low, self.high, median, self.count])
+        _, mean, _, sd = self.telling
+        spreads = [*self.variances, sd / np.sqrt(self.count), 100 * sd / mean, self.high - self.low]
+        statistics = np.array([*self.telling, *spreads, self.low, self.high, median, self.count])
         return bool((_matches(row, statistics).any(axis=0) | np.isnan(row)).all())
 
     def chance(self, row: Array) -> float:
@@ -68,6 +70,8 @@ def _at_the_ends(values: Array, has_label: Array) -> list[int]:
     """Try each number of rows on top and below as the summaries, and keep the guess that explains most."""
     n = len(values)
     values = np.asfortranarray(values)  # sums down a column are then much quicker
+    # With many varied columns, no real row is the largest, the smallest or the median in them all.
+    is_varied = np.prod([min(1, 5 / len(np.unique(column))) for column in values[:2000].T]) < 10 * BEYOND_LUCK
     found: list[int] = []
     for on_top, below in product(range(MOST_ON_TOP + 1), range(MOST_BELOW + 1)):
         outside = [*range(on_top), *range(n - below, n)]
@@ -75,7 +79,7 @@ def _at_the_ends(values: Array, has_label: Array) -> list[int]:
             continue
         statistics = _Statistics(values[on_top : n - below])
         certain = [i for i in outside if statistics.chance(values[i]) < BEYOND_LUCK]
-        if certain:
+        if certain or is_varied:
             summaries = [i for i in outside if i in certain or (has_label[i] and statistics.describe(values[i]))]
             found = max(found, summaries, key=len)
     return found
@@ -102,9 +106,27 @@ def _subtotals(values: Array) -> list[int]:
     return found if len(found) > 1 else []
 
 
+def _grand_total(values: Array) -> list[int]:
+    """A row, anywhere, that towers over the others and is their sum, give or take some rounding."""
+    if len(values) < 8:
+        return []
+    filled = np.nan_to_num(values)
+    for place in np.unique(abs(filled).argmax(axis=0)).tolist():
+        row = filled[place]
+        others = np.delete(filled, place, axis=0)
+        towers = abs(row) > 3 * abs(others).max(axis=0)
+        is_exact = towers & _matches(row, others.sum(axis=0))
+        is_close = towers & np.isclose(row, others.sum(axis=0), rtol=0.005)
+        shown = np.count_nonzero(~np.isnan(values[place]))
+        if is_close.sum() >= max(2, shown / 2) or is_exact.sum() == shown == 1:
+            return [place]
+    return []
+
+
 def summary_rows(values: Array, has_label: Array) -> list[int]:
     """The places of the summaries among these rows of numbers, in which NaN is a gap or text."""
     with warnings.catch_warnings(action="ignore"):  # about columns that are empty or constant
-        subtotals = _subtotals(values)
-        rest = np.delete(np.arange(len(values)), subtotals)
-        return sorted([*subtotals, *rest[_at_the_ends(values[rest], has_label[rest])].tolist()])
+        rest = np.delete(np.arange(len(values)), _subtotals(values))
+        rest = np.delete(rest, _at_the_ends(values[rest], has_label[rest]))
+        rest = np.delete(rest, _grand_total(values[rest]))
+    return np.setdiff1d(np.arange(len(values)), rest).tolist()

@@ -91,9 +91,12 @@ class Table:
     def _padded(self, row: int, cells: list[Cell]) -> list[Cell]:
         width = len(self.names)
         if len(cells) > width and any(cell != "" for cell in cells[width:]):
+            advice = (
+                "put quotes around any value that holds the separator" if self._delimiter else "move other things away"
+            )
             raise ValueError(
                 f"{self.file}, row {row} has {len(cells)} cells, but the header has {width}. "
-                "Name every column, and put quotes around any value that holds the separator."
+                f"Name every column, and {advice}."
             )
         return cells[:width] + [""] * (width - len(cells))
 
@@ -105,10 +108,15 @@ class Table:
         names = np.array([number(self.names[j], self.decimal) for j in named], dtype=float)
         steps = np.diff(names)
         in_even_steps = len(names) > 1 and steps[0] > 0 and np.allclose(steps, steps[0])
-        if in_even_steps and (names[0] == 0 or names[0] >= 100 or len(names) > 5):
+        are_numbered = in_even_steps and (names[0] == 0 or (names[0] >= 100 and len(names) > 2) or len(names) > 5)
+        are_years = (steps > 0).all() and all(re.fullmatch(r"(19|20)\d\d", self.names[j]) for j in named)
+        is_a_label = any(
+            name in self.columns[j] for j, name in enumerate(self.names) if name and not self._is_numeric(j)
+        )
+        if (are_numbered or are_years) and not is_a_label:
             return
         like_data = [abs(name) <= 10 * np.nanmax(abs(self._parse(j))) for name, j in zip(names, named)]
-        if np.mean(like_data) > 0.5:
+        if is_a_label or np.mean(like_data) > 0.5:
             raise ValueError(
                 f"{self.file} seems to have no header: {self.names[:10]} looks like a row of data. "
                 "Add a first row that names the columns, in words."

@@ -4,12 +4,26 @@ import re
 
 import numpy as np
 
+from ...core.checks.inputs import Array
 from ..reading import columns
-from ..reading.numerals import are_amounts
+from ..reading.sheets import key
 from ..reading.table import Table
+from .likeness import as_codes
 
 MOST_LEVELS = 20
 NUMBERING_NAMES = re.compile(r"\b(number|num|no|nr|code|serial|key)\b(?! of)", re.IGNORECASE)
+
+
+def cell_codes(table: Table, j: int) -> Array:
+    """Equal cells get equal numbers, however they are typed. A gap is −1."""
+    if table.is_numeric(j) and columns.some_text(table, j) is None:
+        values = table.numbers(j, strict=False)
+        if not np.nanmax(abs(values), initial=0) > 1e15:  # a longer code has more digits than a float
+            return np.where(np.isnan(values), -1, as_codes(values))
+    cells = table.texts(j)
+    keys = {cell: key(cell) for cell in set(cells)}
+    numbers = {name: number for number, name in enumerate(sorted(set(keys.values())))} | {"": -1}
+    return np.array([numbers[keys[cell]] for cell in cells])
 
 
 def is_identifier(table: Table, j: int) -> bool:
@@ -35,8 +49,8 @@ def is_usable_text(table: Table, j: int) -> bool:
     levels = sorted(set(table.texts(j)) - {""})
     if j in table.as_text:
         return len(levels) <= columns.MOST_CATEGORIES
-    is_short = max(map(len, levels), default=0) <= 200
-    return is_short and len(levels) <= min(MOST_LEVELS, len(table.rows) / 3) and not are_amounts(levels, least=1)
+    most = MOST_LEVELS if len(table.rows) < 200 else columns.MOST_CATEGORIES
+    return len(levels) <= min(most, len(table.rows) / 3) and max(map(len, levels), default=0) <= 200
 
 
 def usual_features(table: Table, taken: list[int]) -> list[int]:

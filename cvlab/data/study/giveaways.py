@@ -4,11 +4,13 @@ import numpy as np
 
 from ...core.checks.inputs import Array
 from ...core.linear import LeastSquares
+from ...core.stump import Stump
 from .likeness import differences, order_of
 
 # The fraction of the target's variation that is left unexplained.
 EXACT = 1e-4
 SUSPICIOUS = 0.02
+MOST_PARTS = 5
 
 
 def _unexplained_by_one(values: Array, y: Array) -> float:
@@ -33,23 +35,41 @@ def _formula(X: Array, y: Array) -> tuple[float, Array]:
     complete = np.isfinite(X).all(axis=1) & np.isfinite(y)
     X = X[complete]
     y = y[complete]
-    if not X.size or len(y) < 2 * X.shape[1] + 10 or y.var() == 0:
+    if not X.size or len(y) < max(2 * X.shape[1] + 10, len(complete) / 2) or y.var() == 0:
         return 1, np.zeros(X.shape[1], dtype=bool)
     fit = LeastSquares().fit(X, y)
-    unexplained = np.mean((y - fit.predict(X)) ** 2) / y.var()
-    return float(unexplained), abs(fit.coef_) * X.std(axis=0) > max(1e-3, 3 * np.sqrt(unexplained)) * y.std()
+    contributions = abs(fit.coef_) * X.std(axis=0) / y.std()
+    if y.dtype.kind == "f":
+        left = float(np.mean((y - fit.predict(X)) ** 2) / y.var())
+        takes_part = contributions > np.clip(3 * np.sqrt(left), 1e-3, 0.15)
+    else:  # two labels: is one of them the rows whose sum is over some threshold? That is never proof of a formula
+        takes_part = contributions > 0.25
+        total = LeastSquares().fit(X[:, takes_part], y).predict(X[:, takes_part])
+        mistakes = np.mean(Stump().fit(total, y).predict(total) != y)
+        left = max(EXACT, float(mistakes / (6 * y.var())))
+    # A good fit by many columns is no formula, unless it is exact.
+    return (left if left < EXACT or takes_part.sum() <= MOST_PARTS else 1), takes_part
 
 
 def unexplained(features: dict[int, Array], numeric: list[int], y: Array) -> dict[int, float]:
     """For each column, the least of the target that it leaves unexplained, alone or as part of a sum or a product."""
     found = {j: _unexplained_by_one(values, y) for j, values in features.items()}
-    usable = [j for j in numeric if np.isnan(features[j]).mean() < 0.2]
-    if y.dtype.kind != "f":
+    for j in numeric:
+        is_gap = np.isnan(features[j])
+        if is_gap.any():  # a value may be recorded for one label only
+            found[j] = min(found[j], _unexplained_by_one(is_gap * 1.0, y))
+    is_amount = y.dtype.kind == "f"
+    if not numeric or not (is_amount or y.max() == 1):
         return found
-    positive = [j for j in usable if np.nanmin(features[j]) > 0] if y.min() > 0 else []
-    for chosen, transform in (usable, np.positive), (positive, np.log):  # logarithms turn a product into a sum
-        if chosen:
-            left, takes_part = _formula(transform(np.column_stack([features[j] for j in chosen])), transform(y))
-            if left < 10 * EXACT:
-                found |= {j: min(left, found[j]) for j in np.array(chosen)[takes_part].tolist()}
+
+    X = np.column_stack([features[j] for j in numeric])
+    trials = [(X, y), (np.nan_to_num(X), y)]  # a blank may stand for 0
+    if is_amount:  # logarithms turn a product into a sum
+        with np.errstate(divide="ignore", invalid="ignore"):
+            trials.append((np.log(X), np.log(y)))
+    for terms, total in trials:
+        usable = np.isfinite(terms).mean(axis=0) > 0.7
+        left, takes_part = _formula(terms[:, usable], total)
+        for j in np.array(numeric)[usable][takes_part].tolist():
+            found[j] = min(found[j], left)
     return found

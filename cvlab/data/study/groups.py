@@ -1,6 +1,6 @@
-"""Find the rows that belong together: copies of one row, and rows of one subject.
+"""Find the rows that belong together because they are of one subject.
 
-These checks look at every column of the file, so the split never depends on which features were chosen.
+These checks, and those for copies, look at every column of the file. So the split never depends on the features.
 """
 
 import re
@@ -9,69 +9,17 @@ import numpy as np
 
 from ...core.checks.inputs import Array
 from ..reading import columns
+from ..reading.numerals import are_amounts
 from ..reading.sheets import key
 from ..reading.table import Table
-from .features import MOST_LEVELS, is_identifier
+from .features import cell_codes
 from .likeness import as_codes, clearly_below, differences, order_of
 from .questions import Question
 from .times import could_be_time
 
 SUBJECT_NAMES = re.compile(
-    r"(subj(ect)?|patient|participant|person|respondent|user|customer|student|animal|household)(\W?(no|nr|number|code))?"
+    r"(subj(ect)?|patient|participant|person|respondent|user|customer|student|animal|household|firm)(\W?(no|nr|number|code))?"
 )
-
-
-def _codes(table: Table, j: int) -> Array:
-    """Equal cells get equal numbers, however they are typed. A gap is −1."""
-    if table.is_numeric(j) and columns.some_text(table, j) is None:
-        values = table.numbers(j, strict=False)
-        if not np.nanmax(abs(values), initial=0) > 1e15:  # a longer code has more digits than a float
-            return np.where(np.isnan(values), -1, as_codes(values))
-    cells = table.texts(j)
-    keys = {cell: key(cell) for cell in set(cells)}
-    numbers = {name: number for number, name in enumerate(sorted(set(keys.values())))} | {"": -1}
-    return np.array([numbers[keys[cell]] for cell in cells])
-
-
-def _row_codes(coded_columns: list[Array]) -> Array:
-    """Equal rows get equal numbers."""
-    codes = np.zeros(len(coded_columns[0]), dtype=np.int64)
-    for column in coded_columns:
-        codes = as_codes(codes * (column.max() + 2) + column + 1)
-        if codes.max() == len(codes) - 1:
-            break
-    return codes
-
-
-def _is_finely_measured(table: Table, j: int) -> bool:
-    """Whether the column shows so many digits that two separate measurements would hardly ever agree."""
-    if not table.is_numeric(j):
-        return False
-    values = table.numbers(j, strict=False)
-    gaps = np.diff(np.unique(values[~np.isnan(values)]))
-    return len(gaps) > MOST_LEVELS and np.median(gaps) > 10 * gaps.min()
-
-
-def copies(table: Table, y: Array) -> Array | None:
-    """Each row's number among the distinct rows, if more rows agree than would by chance."""
-    described = [j for j in range(len(table.names)) if j != table.target and not is_identifier(table, j)]
-    # A copy may have been given a name or a date of its own.
-    coded = {j: _codes(table, j) for j in described if not table.holds_dates(j)}
-    coded = {j: codes for j, codes in coded.items() if table.is_numeric(j) or codes.max() < 0.9 * len(y)}
-    if not coded:
-        return None
-    codes = _row_codes(list(coded.values()))
-    repeated = len(y) - (codes.max() + 1)
-    if repeated == 0:
-        return None
-
-    # Shuffling each column by itself breaks up real copies, but leaves the agreements that coarse columns bring.
-    rng = np.random.default_rng(0)
-    by_chance = len(y) - (_row_codes([rng.permutation(column) for column in coded.values()]).max() + 1)
-    is_beyond_chance = repeated > 3 * by_chance or any(_is_finely_measured(table, j) for j in coded)
-    counts = np.bincount(_row_codes([codes, as_codes(y)]))
-    was_pasted_again = len(counts) >= 25 and np.gcd.reduce(counts) > 1
-    return codes if is_beyond_chance or was_pasted_again else None
 
 
 def given_groups(table: Table, grouping: list[int]) -> Array:
@@ -107,7 +55,9 @@ def unnamed_groups(table: Table, y: Array, listed: list[int], may_ask: bool) -> 
             continue
         if is_numeric and np.nansum(table.numbers(j, strict=False) % 1):
             continue
-        codes = _codes(table, j)
+        if not is_numeric and are_amounts(list(set(map(str, table.sample(j)))), least=3):
+            continue
+        codes = cell_codes(table, j)
         sizes = np.bincount(codes[codes >= 0])
         sharing = sizes[sizes > 1].sum()
         is_named = bool(columns.ID_NAMES.fullmatch(name) or SUBJECT_NAMES.fullmatch(key(name).replace("_", " ")))
@@ -127,15 +77,36 @@ def unnamed_groups(table: Table, y: Array, listed: list[int], may_ask: bool) -> 
     return found
 
 
-def joined(groupings: list[Array]) -> Array:
-    """One grouping that keeps together whatever any of these keeps together."""
-    first_row = np.arange(len(groupings[0]))  # of each row's group, as far as we know it
-    while True:
-        before = first_row
-        for codes in groupings:
-            lowest = np.full(codes.max() + 1, len(codes))
-            np.minimum.at(lowest, codes, first_row)
-            first_row = lowest[codes]
-        first_row = first_row[first_row]
-        if np.array_equal(before, first_row):
-            return as_codes(first_row)
+def ask_about_twins(table: Table, pairs: Array) -> None:
+    """If some column tells which rows are twins, name it."""
+    candidates = {}
+    for j in range(len(table.names)):
+        codes = cell_codes(table, j)
+        if j != table.target and codes.min() >= 0 and np.mean(codes[pairs[:, 0]] == codes[pairs[:, 1]]) > 0.9:
+            candidates[table.names[j]] = codes.max() + 1
+    name = max(candidates, key=candidates.__getitem__, default=None)
+    if name is not None and candidates[name] >= 4:
+        raise Question(
+            f"Rows with the same {name!r} are nearly identical. Do they belong together? If new cases will come from "
+            f"other groups, set GROUP = {name!r}. If not, set GROUP = False."
+        )
+    first, second = sorted(table.rows[place] for place in pairs[0])
+    raise Question(
+        f"Most rows are nearly identical to another, as rows {first} and {second} are. Are they of one subject? If so, "
+        "set GROUP to the column that names the subject, or GROUP = True to keep such rows together. "
+        "If not, set GROUP = False."
+    )
+
+
+def as_pairs(codes: Array) -> Array:
+    """Each row, paired with the first row of its group."""
+    _, first_rows, group = np.unique(codes, return_index=True, return_inverse=True)
+    return np.column_stack([np.arange(len(codes)), first_rows[group]])
+
+
+def joined(pairs: Array, n: int) -> Array:
+    """Each row's group, when the two rows of every pair must stay together."""
+    from scipy.sparse import coo_array
+    from scipy.sparse.csgraph import connected_components
+
+    return connected_components(coo_array((np.ones(len(pairs)), tuple(pairs.T)), shape=(n, n)), directed=False)[1]

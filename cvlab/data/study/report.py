@@ -27,7 +27,7 @@ def _wilson(rate: float, n: float, z: float) -> tuple[float, float]:
     """Wilson's interval for a rate on n independent rows. It stays sensible when there are no mistakes."""
     middle = (rate + z**2 / (2 * n)) / (1 + z**2 / n)
     margin = z * np.sqrt(rate * (1 - rate) / n + z**2 / (4 * n**2)) / (1 + z**2 / n)
-    return max(0.0, float(middle - margin)), min(1.0, float(middle + margin))
+    return abs(round(float(middle - margin), 12)), round(float(middle + margin), 12)
 
 
 def _interval(study: Study, rows: Array, losses: Array, weights: Array) -> tuple[float, float]:
@@ -94,14 +94,16 @@ class Report:
 
     def _findings(self, study: Study, actual: Array) -> list[str]:
         low, high = map(_short, self.interval)
-        where = f"Over {len(actual):,} rows of nested CV" if study.is_small else f"On the {len(actual):,} test rows"
+        where = f"By nested CV on {len(actual):,} rows" if study.is_small else f"On the {len(actual):,} test rows"
         sentences = [
-            f"Cross-validation chose the model {self.name!r}, which was then refitted on all the rows.",
+            f"Cross-validation chose the model {self.name!r}.",
             f"{where}, the {self.loss} is {_short(self.error)} (95% interval {low} to {high}), "
             f"against {_short(self.baseline)} for a baseline that ignores the features.",
         ]
         if not study.has_labels:
-            sentences.append(f"Its root, a typical miss in the target's own units, is {_short(self.error**0.5)}.")
+            sentences.append(
+                f"Its square root, a typical miss in the target's own units, is {_short(self.error**0.5)}."
+            )
         if study.times is not None:
             sentences.append("This describes one stretch of time, and the next may be quite different.")
         if self.interval[1] >= self.baseline:
@@ -118,7 +120,7 @@ class Report:
                 f"But {', '.join(map(repr, study.suspects))} may give the target away. Unless it is known before the "
                 f"target, the {self.loss} to report is the one without it: {_short(self.error_without_suspects)}."
             )
-        return sentences
+        return [*sentences, "The model was then refitted on all the rows."]
 
     def __repr__(self) -> str:
         return textwrap.fill(self._text, 110, break_long_words=False, break_on_hyphens=False)

@@ -10,7 +10,7 @@ from ...core.splits import Pair, kfold
 from ..reading import columns
 from ..reading.dataset import drop_gaps
 from ..reading.table import Table, as_names
-from . import giveaways, groups, target, times
+from . import copies, giveaways, groups, target, times
 from .features import usual_features
 from .likeness import as_codes
 from .questions import Question, in_terms_of_settings
@@ -24,7 +24,8 @@ ENOUGH_RARE = 40
 
 
 def _quoted(names: Sequence[str]) -> str:
-    return ", ".join(map(repr, names))
+    more = f" and {len(names) - 12:,} more" if len(names) > 12 else ""
+    return ", ".join(map(repr, names[:12])) + more
 
 
 class Study:
@@ -60,14 +61,22 @@ class Study:
         raise AttributeError(f"A study has no attribute {name!r}.")
 
     def _look_over(self, table: Table, features: Sequence[str] | None, group: Any, time: Any, kind: str | None) -> None:
-        grouping = [table.find(name) for name in as_names(group)] if group else []
+        grouping = [table.find(name) for name in as_names(group)] if group and group is not True else []
         timing = [table.find(name) for name in as_names(time)[:1]] if time and time is not True else []
         listed = [] if features is None else columns.listed_features(table, as_names(features))
         taken = [table.target, *grouping, *timing]
         if group and time:
             raise Question("Will new cases come from other groups, or from later on? Set GROUP or TIME, not both.")
         table.refuse_formulas(range(len(table.names)) if features is None else [*listed, *taken])
+        for j in grouping:
+            if table.gaps(j).mean() > 0.3:
+                raise Question(
+                    f"{table.names[j]!r} is empty in {table.gaps(j).sum()} rows. Can you fill it in on every row?"
+                )
+        target.keep_na_among_codes(table)
+        rows_in_file = len(table.rows)
         drop_gaps(table, taken, allowed=True)
+        self.rows_left_out = rows_in_file - len(table.rows)
         if len(table.rows) < FEWEST_ROWS:
             raise Question(f"{table.file} has only {len(table.rows)} usable rows. We need {FEWEST_ROWS} or more.")
         chosen = usual_features(table, taken) if features is None else listed
@@ -83,7 +92,7 @@ class Study:
         self._weights = dict(zip(self.y.tolist(), target.balancing_weights(self.y))) if self.is_balanced else {}
         numbered_y = as_codes(self.y) if self.has_labels else self.y
 
-        self._find_groups(table, numbered_y, grouping, listed, guess=group is None, may_ask=not time)
+        self._find_groups(table, numbered_y, grouping, listed, group, may_ask=not time)
         self.times = None
         self.time_name = table.names[timing[0]] if timing else None
         if time:
@@ -96,19 +105,27 @@ class Study:
         self.notes = [in_terms_of_settings(note) for note in table.notes]
 
     def _find_groups(
-        self, table: Table, y: Array, grouping: list[int], listed: list[int], guess: bool, may_ask: bool
+        self, table: Table, y: Array, grouping: list[int], listed: list[int], group: Any, may_ask: bool
     ) -> None:
-        found = {}
+        found = {}  # pairs of rows, by the reason that they belong together
         if grouping:
             name = _quoted([table.names[j] for j in grouping])
-            found[f"rows with the same {name}"] = groups.given_groups(table, grouping)
-        if guess:
+            found[f"rows with the same {name}"] = groups.as_pairs(groups.given_groups(table, grouping))
+        if group is None:
             for j, codes in groups.unnamed_groups(table, y, listed, may_ask).items():
-                found[f"rows with the same {table.names[j]!r}"] = codes
-        if (copies := groups.copies(table, y)) is not None:
-            found["copies of a row"] = copies
+                found[f"rows with the same {table.names[j]!r}"] = groups.as_pairs(codes)
+        repeated = copies.copies(table, y)
+        if repeated is not None:
+            found["copies of a row"] = groups.as_pairs(repeated)
+        are_mostly_copies = repeated is not None and repeated.max() < 0.6 * len(y)
+        if group is True or (group is None and may_ask and not are_mostly_copies):
+            twins = copies.twins(table, y)
+            if twins is not None and group is None:
+                groups.ask_about_twins(table, twins)
+            elif twins is not None:
+                found["nearly identical rows"] = twins
         self.kept_together = list(found)
-        self.groups = groups.joined(list(found.values())) if found else None
+        self.groups = groups.joined(np.vstack(list(found.values())), len(y)) if found else None
 
     def _check_size(self) -> None:
         cases = np.arange(len(self.y)) if self.groups is None else self.groups
@@ -132,6 +149,8 @@ class Study:
         if not chosen:
             raise Question(" ".join([*table.notes, "That leaves no feature. List the ones to use in FEATURES."]))
         numeric = list(filter(table.is_numeric, chosen))
+        for j in [] if were_listed else numeric:
+            target.ask_about_gap_code(table, j)
         values = {j: table.numbers(j) if table.is_numeric(j) else as_codes(table.texts(j)) * 1.0 for j in chosen}
         unexplained = giveaways.unexplained(values, numeric, y)
         exact = [j for j in chosen if unexplained[j] < giveaways.EXACT]
@@ -148,15 +167,22 @@ class Study:
         self.suspects = [table.names[j] for j in suspects]
         if suspects:
             table.notes.append(
-                f"{_quoted(self.suspects)} all but gives {self.target!r} away. Would you know it before the target?"
+                f"{self.target!r} can be predicted almost perfectly from {_quoted(self.suspects)}. "
+                "Would you really know that before the target?"
             )
 
-        made = [(j, column) for j in chosen for column in columns.as_features(table, j).values()]
+        made = [
+            (j, column)
+            for j in chosen
+            for column in columns.as_features(table, j, allow_units=not were_listed).values()
+        ]
+        used = {*chosen, table.target}
+        self.unused = [name for j, name in enumerate(table.names) if name and j not in used]
         self.features = [table.names[j] for j in chosen]
         self.X = np.column_stack([column for _, column in made])
         self.is_suspect = np.array([j in suspects for j, _ in made])
         if gaps := np.isnan(self.X).sum():
-            table.notes.append(f"The features have {gaps:,} gaps, which each fit fills from its own training rows.")
+            table.notes.append(f"Missing values: {gaps:,}. Each is filled with its column's mean in the training rows.")
 
     def loss(self, y: Array, predictions: Array) -> Array:
         """Each row's loss. For the balanced error rate, a mistake costs more the rarer the true label is."""
@@ -239,9 +265,14 @@ class Study:
     def description(self) -> str:
         """The file, the rows and groups, the target and the features."""
         in_groups = "" if self.groups is None else f" in {self.groups.max() + 1:,} groups"
-        more = f" and {len(self.features) - 20:,} more" if len(self.features) > 20 else ""
-        features = _quoted(self.features[:20]) + more
-        return f"{self.file} has {len(self.y):,} usable rows{in_groups}. We predict {self.target!r} from {features}."
+        without = (
+            f", not counting {self.rows_left_out:,} with a missing target, group or time" if self.rows_left_out else ""
+        )
+        unused = f", and not from {_quoted(self.unused)}" if self.unused else ""
+        return (
+            f"{self.file} has {len(self.y):,} rows{in_groups}{without}. "
+            f"We predict {self.target!r} from {_quoted(self.features)}{unused}."
+        )
 
     def __str__(self) -> str:
         return "\n".join([self.description, f"The loss is the {self.loss_name}. {self.method}", *self.notes])

@@ -10,7 +10,8 @@ from ..reading.sheets import listed, text
 from ..reading.table import Table
 from .questions import Question
 
-CLASS_NAMES = re.compile(r"\b(class|label|type|category|species|digit)\b", re.IGNORECASE)
+CLASS_NAMES = re.compile(r"\b(class|label|type|category|species|digit|diagnosis|group)\b", re.IGNORECASE)
+LIKE_AN_AMOUNT = re.compile(r"([A-Z]{3} |[A-Z]?\W{1,2})?\d.*")
 RARE = 0.2  # if all the other labels together are rarer than this, the error rate would hide them
 
 
@@ -28,6 +29,11 @@ def read_target(table: Table, kind: str | None) -> Array:
         raise Question(f"{name!r} holds text, such as {y.item(0)!r}, so it cannot be an amount. Set KIND = None.")
     if kind is None and table.target not in table.as_text:
         _ask_about_strays(table, y)
+        if is_text and len(values) > 2 and all(map(LIKE_AN_AMOUNT.fullmatch, values)):
+            raise Question(
+                f"Are {values[0].item()!r}, {values[1].item()!r} and the rest of {name!r} amounts? "
+                'If so, write them as plain numbers. If they are classes, set KIND = "labels".'
+            )
         if not is_text and _could_be_classes(name, values):
             raise Question(
                 f"Are the numbers {', '.join(map(text, values.tolist()))} in {name!r} the names of classes, "
@@ -42,7 +48,9 @@ def read_target(table: Table, kind: str | None) -> Array:
 
 def _could_be_classes(name: str, values: Array) -> bool:
     counts_up = values[0] in (0, 1) and (np.diff(values) == 1).all()
-    return bool(counts_up and (len(values) == 3 or (2 < len(values) <= 20 and CLASS_NAMES.search(name))))
+    return bool(
+        counts_up and (len(values) in (3, 4) or (2 < len(values) <= 20 and CLASS_NAMES.search(name.replace("_", " "))))
+    )
 
 
 def _strays(y: Array) -> Array:
@@ -52,12 +60,46 @@ def _strays(y: Array) -> Array:
     others = commonest_first[2:]
     if 0 < len(others) <= 3 and counts[others].sum() <= max(1, 0.02 * len(y)):
         return values[others]
-    if y.dtype.kind == "f" and len(values) > 2:
-        for end, rest in (values[-1], values[:-1]), (values[0], values[1:]):
-            is_all_nines = re.fullmatch(r"-?9+(\.9+)?", text(float(end)))
-            if is_all_nines and abs(rest - end).min() >= max(2, 0.75 * np.ptp(rest)):
-                return np.array([end])
+    if y.dtype.kind == "U":
+        is_lone = counts == 1
+        return values[is_lone] if is_lone.sum() <= 2 and counts[~is_lone].min(initial=len(y)) >= 10 else values[:0]
+    for end, distance in _ends(values):
+        is_lone = len(values) <= 12 and np.sum(y == end) <= max(1, 0.02 * len(y))
+        if (_is_all_nines(end) and distance >= 0.75) or (is_lone and distance > 2):
+            return np.array([end])
     return values[:0]
+
+
+def _is_all_nines(value: float) -> bool:
+    return bool(re.fullmatch(r"-?9+(\.9+)?", text(value)))
+
+
+def _ends(values: Array) -> list[tuple[float, float]]:
+    """The largest and the smallest of some sorted values, each with its distance from the rest, in their range."""
+    if len(values) < 3:
+        return []
+    above = (values[-1] - values[-2]) / (values[-2] - values[0])
+    below = (values[1] - values[0]) / (values[-1] - values[1])
+    return [(float(values[-1]), above), (float(values[0]), below)]
+
+
+def ask_about_gap_code(table: Table, j: int) -> None:
+    """A feature that is −999 far away from its other values is hardly a measurement."""
+    numbers = table.numbers(j)
+    for end, distance in _ends(np.unique(numbers[~np.isnan(numbers)])):
+        if abs(end) >= 99 and _is_all_nines(end) and distance > 3:
+            rows = listed([table.rows[place] for place in np.flatnonzero(numbers == end)])
+            raise Question(
+                f"{table.names[j]!r} is {text(end)} in {rows}, far from its other values. Is that a code for a missing "
+                "value? If so, empty those cells. If it is meant, list the columns to use in FEATURES."
+            )
+
+
+def keep_na_among_codes(table: Table) -> None:
+    """Among labels such as EU and AS, NA is North America."""
+    others = set(table.sample(table.target))
+    if "NA" in table.columns[table.target] and all(re.fullmatch("[A-Z]{2}", str(label)) for label in others):
+        table.as_text.add(table.target)
 
 
 def _ask_about_strays(table: Table, y: Array) -> None:

@@ -27,7 +27,7 @@ def could_be_time(table: Table, j: int) -> bool:
         return False
     values = table.numbers(j, strict=False)
     are_timestamps = values.min() > 1e7  # such as 20270104, or seconds since 1970
-    return len(np.unique(values)) >= 20 and (are_timestamps or _is_sorted(values))
+    return len(np.unique(values)) >= min(20, len(values)) and (are_timestamps or _is_sorted(values))
 
 
 def given_times(table: Table, j: int) -> Array:
@@ -48,12 +48,14 @@ def given_times(table: Table, j: int) -> Array:
 
 def _wanders(values: Array, y: Array) -> bool:
     """Whether each row's value stays near the last, and not merely because the file is sorted by the target."""
-    if np.isnan(values).any() or _is_sorted(values) or len(np.unique(values)) < max(15, len(y) ** 0.5):
+    y = y[~np.isnan(values)]
+    values = values[~np.isnan(values)]
+    if _is_sorted(values) or len(np.unique(values)) < max(15, len(y) ** 0.5):
         return False
     if y.dtype.kind == "f":
         rest = values - np.polyval(np.polyfit(y - y.mean(), values, 1), y - y.mean())
     else:
-        rest = values - (np.bincount(y, values) / np.bincount(y))[y]
+        rest = values - (np.bincount(y, values) / np.bincount(y).clip(min=1))[y]
     return rest.var() > 1e-6 * values.var() and differences(rest, np.arange(len(y))).mean() < 0.15
 
 
