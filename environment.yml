@@ -5,6 +5,7 @@ channels:
   - nodefaults
 dependencies:
   - python=3.13 # Binder reads the version only in this form
+  - anywidget>=0.9.18
   - beautifulsoup4>=4.13
   - ipykernel>=6.29
   - ipython>=8.24
@@ -18,7 +19,6 @@ dependencies:
   - pillow>=10.3
   - scikit-learn>=1.6
   - scipy>=1.13
-  - threadpoolctl>=3.5
   - tqdm>=4.66
   - traitlets>=5.14
   - voila>=0.5.8

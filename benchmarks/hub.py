@@ -27,14 +27,16 @@ c.Spawner.cmd = ["sh", "-c", 'cvlab init "$HOME/cvlab-course"; exec jupyterhub-s
 c.Spawner.environment = {{"OMP_NUM_THREADS": "1"}}
 c.Spawner.args = ["--allow-root", "--LabApp.expose_app_in_browser=True", "--LabApp.news_url=None"]
 """
-# Thirty moves a second, to and fro, as a hand would make.
-DRAG = """handle => {
-  const front = handle.closest(".cvlab-explorer").querySelector("img + img");
+# Thirty moves a second along the first slider, as a hand would make. After each sweep the second slider moves on,
+# so that the kernel keeps having new frames to draw.
+DRAG = """box => {
+  const [first, second] = box.querySelectorAll("input"), last = Number(first.max);
+  const put = (slider, value) => { slider.value = value; slider.dispatchEvent(new Event("input")); };
   let moves = window.frames_seen = 0;
-  front.addEventListener("load", () => frames_seen++);
+  new MutationObserver(() => frames_seen++).observe(box.querySelector(".cvlab-front"), {childList: true});
   window.hand = setInterval(() => {
-    const key = Math.floor(moves++ / 25) % 2 ? "ArrowLeft" : "ArrowRight";
-    handle.dispatchEvent(new KeyboardEvent("keydown", {key}));
+    if (++moves % (2 * last) == 0) put(second, (second.valueAsNumber + 1) % (Number(second.max) + 1));
+    put(first, Math.abs(moves % (2 * last) - last));
   }, 33);
 }"""
 
@@ -73,13 +75,13 @@ def report(students):
         rested, shared_before = usage(own)[0], usage(shared)[0]
         start = perf_counter()
         for page in pages:
-            page.locator(".noUi-handle").first.evaluate(DRAG)
+            page.locator(".cvlab-explorer").first.evaluate(DRAG)
         pages[0].wait_for_timeout(1000 * SECONDS)
         frames = [page.evaluate("clearInterval(hand), frames_seen") for page in pages]
         (dragged, memory), elapsed = usage(own), perf_counter() - start
         for page in pages:
-            page.locator(".noUi-handle").first.press("End")
-            page.locator(".cvlab-readout", has_text="λ = 1e+05").wait_for()
+            page.locator(".cvlab-slider input").first.press("End")
+            page.locator(".cvlab-readout", has_text="λ = 100,000").wait_for()
         resident, (shared_cpu, shared_memory) = sum(p.memory_info().rss for p in own) / 1e6, usage(shared)
 
     print(f"| {students} students in lesson 04 | |\n|---|--:|")

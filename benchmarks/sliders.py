@@ -1,10 +1,7 @@
-"""Every slider in a real JupyterLab, from key press to new picture, against `ipywidgets.interact`."""
+"""Every slider in a real JupyterLab, from key press to painted picture, against `ipywidgets.interact`."""
 
 import tempfile
-from contextlib import suppress
 from statistics import median
-
-from playwright.sync_api import TimeoutError as BrowserTimeout
 
 from cvlab.publish import course
 from tests import browser
@@ -22,12 +19,30 @@ def show(i=10):
         ax.set(xlabel="x", ylabel="y", title="panel")
     plt.show()
 """
+# A message that is posted from an animation frame arrives just after that frame has been painted.
 STOPWATCH = """() => {
+  const painted = new MessageChannel();
+  painted.port1.onmessage = () => { window.took ||= performance.now() - start; };
+  const changed = () => window.start && requestAnimationFrame(() => painted.port2.postMessage(0));
   document.addEventListener("keydown", () => { window.took = 0; window.start = performance.now(); }, true);
-  document.addEventListener("load", e => {
-    if (e.target.tagName == "IMG") window.took ||= performance.now() - start;
-  }, true);
+  document.addEventListener("load", e => e.target.tagName == "IMG" && changed(), true);
+  for (const front of document.querySelectorAll(".cvlab-front")) {
+    new MutationObserver(changed).observe(front, {childList: true});
+  }
 }"""
+# Move the slider to and fro at every screen refresh for two seconds, and count the pictures that are up to date.
+DRAG = """async slider => {
+  const notice = slider.closest(".cvlab").querySelector(".cvlab-notice"), last = Number(slider.max);
+  let pictures = 0;
+  for (let move = 0, start = performance.now(); performance.now() < start + 2000; move++) {
+    slider.value = Math.abs(move % (2 * last) - last);
+    slider.dispatchEvent(new Event("input"));
+    await new Promise(requestAnimationFrame);
+    pictures += !notice.textContent;
+  }
+  return pictures / 2;
+}"""
+RANGE = "e => e.type == 'range' ? [e.value, e.max] : [e.ariaValueNow, e.ariaValueMax]"
 
 
 def latencies(chromium, url, steps):
@@ -35,17 +50,25 @@ def latencies(chromium, url, steps):
     with browser.notebook(chromium, url) as page:
         page.wait_for_timeout(2000)
         page.evaluate(STOPWATCH)
-        for slider in page.locator(".widget-slider").all():
-            handle, times = slider.locator(".noUi-handle"), []
-            handle.evaluate("e => { e.scrollIntoView(); e.focus(); }")
-            page.wait_for_timeout(400)
-            now, last = (round(float(handle.get_attribute(f"aria-value{name}"))) for name in ("now", "max"))
+        for slider in page.locator(".cvlab-slider input, .noUi-handle").all():
+            browser.centred(slider).focus()
+            page.wait_for_timeout(300)  # about as long as a hand takes from reaching a slider to moving it
+            now, last = (round(float(value)) for value in slider.evaluate(RANGE))
+            times = []
             for _ in range(min(steps, max(now, last - now))):
                 page.keyboard.press("ArrowRight" if last - now >= now else "ArrowLeft")
                 page.wait_for_timeout(150)
-                with suppress(BrowserTimeout):  # a point at the edge of its board moves no further
-                    times.append(page.wait_for_function("took", polling=100, timeout=2000).json_value())
-            yield slider.locator(".widget-label").text_content(), median(times)
+                times.append(page.wait_for_function("took", polling=100, timeout=5000).json_value())
+            yield slider.evaluate("e => e.labels?.[0].textContent"), median(times)
+
+
+def drag_rate(chromium, url):
+    """Pictures a second on a lesson's first slider, once its frames have come."""
+    with browser.notebook(chromium, url) as page:
+        slider = browser.centred(page.locator(".cvlab-slider input").first)
+        slider.focus()
+        page.wait_for_timeout(3000)
+        return slider.evaluate(DRAG)
 
 
 def report():
@@ -55,7 +78,9 @@ def report():
             if i % 5 == 0:  # before, between and after, since the machine's pace drifts
                 peers += [ms for _, ms in latencies(chromium, url(peer), 15)]
             ours += [(ms, f"{label} in {path.name[:2]}") for label, ms in latencies(chromium, url(path.name), 7)]
+        rates = [drag_rate(chromium, url(path.name)) for path in course.lessons()]
     interact, typical, (slowest, which) = median(peers), median(ms for ms, _ in ours), max(ours)
     print("| Slider | ms | Speed-up |\n|---|--:|--:|")
     for name, ms in [("`interact`", interact), (f"Median of {len(ours)}", typical), (f"Slowest: {which}", slowest)]:
         print(f"| {name} | {ms:.0f} | {interact / ms:.1f}x |")
+    print(f"\nDragging each lesson's first slider: {min(rates):.0f} to {max(rates):.0f} pictures a second")

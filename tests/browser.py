@@ -17,6 +17,9 @@ import nbformat
 import psutil
 from playwright.sync_api import sync_playwright
 
+from cvlab.live.widgets import PLAYER
+from cvlab.publish import course
+
 CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 IDLE = "() => window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status == 'idle'"
@@ -68,7 +71,6 @@ def jupyterlab(folder, settings=()):
     """Start `cvlab` on a copy of the course in `folder`. Yields a function from notebook name to URL."""
     home, port, token = Path(folder) / ".jupyter", free_port(), secrets.token_hex(16)
     quiet = {
-        "notebook-extension/tracker": {"windowingMode": "none"},
         "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
     }
     for plugin, values in (quiet | dict(settings)).items():
@@ -80,6 +82,23 @@ def jupyterlab(folder, settings=()):
     env = os.environ | {"JUPYTER_TOKEN": token, "JUPYTERLAB_SETTINGS_DIR": str(home)}
     with serving(command, port, env=env | {"JUPYTERLAB_WORKSPACES_DIR": str(home / "workspaces")}):
         yield (lambda name: f"http://127.0.0.1:{port}/lab/workspaces/w{secrets.token_hex(4)}/tree/{name}?token={token}")
+
+
+@contextmanager
+def jupyter_notebook(folder):
+    """The same, in Jupyter Notebook 7."""
+    course.copy(Path(folder))
+    port = free_port()
+    token = secrets.token_hex(16)
+    command = [sys.executable, "-m", "notebook", str(folder), "--no-browser", "--allow-root", f"--port={port}"]
+    with serving([*command, "--expose-app-in-browser"], port, env=os.environ | {"JUPYTER_TOKEN": token}):
+        yield lambda name: f"http://127.0.0.1:{port}/notebooks/{name}?token={token}"
+
+
+def serve_player(route):
+    """Answer a page's requests from the player's folder, with no server."""
+    name = route.request.url.rpartition("/")[2]
+    route.fulfill(path=PLAYER / name) if name else route.fulfill(body="<!doctype html>", content_type="text/html")
 
 
 @contextmanager
@@ -99,8 +118,25 @@ def scratch_notebook(folder, *sources, name="scratch"):
     return f"{name}.ipynb"
 
 
+def command(page, name):
+    page.evaluate("name => jupyterapp.commands.execute(name)", name)
+
+
 def run_all(page):
-    page.evaluate("() => jupyterapp.commands.execute('notebook:run-all-cells')")
+    command(page, "notebook:run-all-cells")
+
+
+def run_cell(page, number):
+    page.evaluate("number => { jupyterapp.shell.currentWidget.content.activeCellIndex = number; }", number)
+    command(page, "notebook:run-cell")
+    settle(page)
+
+
+def reload(page):
+    page.once("dialog", lambda dialog: dialog.accept())
+    page.reload()
+    page.wait_for_function(IDLE, timeout=90_000)
+    page.wait_for_timeout(1000)
 
 
 @contextmanager
@@ -125,13 +161,22 @@ def settle(page):
     page.wait_for_timeout(500)
 
 
+def centred(locator):
+    """Scroll to it, and wait for the cells around it to take their real heights."""
+    for _ in range(2):
+        locator.evaluate("e => e.scrollIntoView({block: 'center'})")
+        locator.page.wait_for_timeout(150)
+    return locator
+
+
 def drag(page, slider, fractions):
-    """Press the slider's handle and sweep it through these fractions of its track, without waiting."""
+    """Press the mouse on a slider's track and sweep it through these fractions of its length, without waiting."""
     slider.scroll_into_view_if_needed()
-    track, handle = slider.locator(".noUi-base").bounding_box(), slider.locator(".noUi-handle").bounding_box()
-    y = handle["y"] + handle["height"] / 2
-    page.mouse.move(handle["x"] + handle["width"] / 2, y)
+    track = slider.bounding_box()
+    first, *rest = [track["x"] + 1 + fraction * (track["width"] - 2) for fraction in fractions]
+    y = track["y"] + track["height"] / 2
+    page.mouse.move(first, y)
     page.mouse.down()
-    for fraction in fractions:
-        page.mouse.move(track["x"] + fraction * track["width"], y)
+    for x in rest:
+        page.mouse.move(x, y)
     page.mouse.up()

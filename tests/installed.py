@@ -22,7 +22,7 @@ def check(command, home):
         assert [p.read_bytes() for p in course.lessons(copy)] == [p.read_bytes() for p in course.lessons()]
         with browser.notebook(chromium, f"http://127.0.0.1:{port}/?token={token}") as page:
             page.locator(".jp-CodeCell").nth(1).scroll_into_view_if_needed()
-            page.locator(".noUi-handle").press("End")
+            page.get_by_role("slider", name="slope").press("End")
             expect(page.locator(".cvlab-readout")).to_contain_text("slope 5 ")
 
     edited, deleted, *_ = course.lessons(copy)

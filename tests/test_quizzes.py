@@ -4,20 +4,8 @@ import numpy as np
 import pytest
 
 import cvlab
-from cvlab.live.polls import PollWidget
 
 KEY = "00.mean_squared_error"
-
-
-def test_a_poll_tells_nothing_until_pressed_and_remembers_the_first_answer():
-    asked = PollWidget(cvlab.Poll("<i>Which?", {"a": "Because <b>.", "b": "Quite so."}, answer="b"))
-    assert (
-        "&lt;i&gt;" in asked.heading and "Because" not in asked.feedback.value and "Quite" not in asked.feedback.value
-    )
-    asked.buttons["a"].click()
-    assert "✗" in asked.feedback.value and "Because &lt;b&gt;." in asked.feedback.value
-    asked.buttons["b"].click()
-    assert "✓" in asked.feedback.value and asked.first == "a"
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ from pathlib import Path
 import nbformat
 from nbclient import NotebookClient
 
-from cvlab.live.page import WIDGET_VIEW
+from cvlab.live.widgets import WIDGET_VIEW
 from cvlab.publish import course
 
 METADATA = {
@@ -35,8 +35,8 @@ def refreshed(path: Path) -> str:
             cell.metadata["measured"] = digest = hashlib.sha256(cell.source.encode()).hexdigest()[:8]
             if outputs and measured == digest:
                 cell.outputs = outputs
-        for output in cell.get("outputs", []):
-            output.get("data", {}).pop(WIDGET_VIEW, None)
+        if "outputs" in cell:
+            cell.outputs = [output for output in cell.outputs if WIDGET_VIEW not in output.get("data", {})]
     notebook.metadata = nbformat.from_dict(METADATA)
     return nbformat.writes(notebook) + "\n"
 

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from ..quizzes import Exercise, find
-from . import page
+from .text import callout
 
 
 @dataclass(frozen=True, repr=False)
@@ -22,7 +22,7 @@ class Verdict:
         return {True: "✓ ", False: "✗ ", None: ""}[self.right] + self.message
 
     def _repr_html_(self) -> str:
-        return page.callout(repr(self), self.right)
+        return callout(repr(self), self.right)
 
 
 def _outputs(exercise: Exercise, answer: Any) -> list[Any]:

@@ -1,127 +1,118 @@
-"""The one mechanism behind every live figure, and its still counterpart."""
+"""A live figure in a notebook, and its still counterpart."""
 
-import traceback
+import threading
 from base64 import b64encode
 from collections.abc import Callable
+from itertools import count
 from typing import Any
 
-import ipywidgets as widgets
+from IPython.display import display
 from matplotlib.figure import Figure
 from PIL.Image import Image
 
 from ..plot.style import DPI
-from . import kernel, page
-from .canvas import Canvas
-from .controls import Control, position
-from .screen import Screen, png
+from . import kernel, widgets
+from .controls import Control, Option
+from .frames import Chooser, FrameMaker, Json, Setting
+from .images import png
+from .layout import WIDTHS
+from .text import paragraph
 
-
-def _publish(picture: Image, description: str, live: Any = None, caption: Any = None) -> None:
-    size = {"width": round(picture.width * 100 / DPI), "alt": description}
-    page.publish(live, {"image/png": b64encode(png(picture)).decode(), "text/plain": description}, {"image/png": size})
-    page.publish(caption, {"text/html": page.paragraph(description, "max-width:860px"), "text/plain": ""})
-
-
-def show(fig: Figure, description: str) -> None:
-    """Display a still figure, with a sentence that describes it."""
-    kernel.free_on_rerun()
-    _publish(Canvas(fig).picture(), description)
+_moves = count()
 
 
 class Explorer:
-    """Controls, a picture and a readout. `at` moves the controls from code."""
+    """Controls, a picture and a readout. `at` moves the controls from code, and `widget` is the ipywidgets widget."""
 
     def __init__(self, fig: Figure, draw: Callable[..., str | None], controls: dict[str, Control]) -> None:
-        for name, control in controls.items():
-            if not isinstance(control, Control):
-                raise TypeError(f"{name} is {control!r:.40}. Use cvlab.slider, cvlab.log_slider or cvlab.choice.")
-        self._lock, self._draw, self._specs = kernel.drawing_lock(), draw, controls
-        self._canvas, self._as_defined = Canvas(fig), kernel.snapshot(draw)
-        self.controls: dict[str, Any] = {}
-        self.values: dict[str, Any] = {}
-        self._options: dict[str, list[tuple[str, Any]]] = {}
-        for name, control in controls.items():
-            self._options[name] = control.options(self.values)
-            self.controls[name] = control.widget(self._options[name])
-            self.values[name] = self._options[name][self.controls[name].index][1]
-        self._start = {name: widget.index for name, widget in self.controls.items()}
-        self._moving = False
+        self.controls = controls
+        self.frames = FrameMaker(fig, draw, controls)
+        self._lock = threading.RLock()
+        pictures: list[Image] = []
+        shown = self._drawn(self.frames.start, pictures)
+        self._first_still = self._still(pictures[0])
+        self.widget = widgets.ExplorerWidget(
+            spec=self.frames.spec(), shown=shown, positions=shown["frames"][0]["positions"]
+        )
+        self.widget.answer_with(self._reply)
+        kernel.close_on_rerun(self.close)
 
-        self.screen = Screen()
-        self.caption = widgets.HTML().add_class("cvlab-readout").add_class("cvlab")
-        reset = widgets.Button(description="Reset", tooltip="Back to the starting values")
-        bar = widgets.HBox([*self.controls.values(), reset]).add_class("cvlab-controls")
-        self.widget = widgets.VBox([page.stylesheet(), bar, self.screen.widget])
-        self.widget.add_class("cvlab").add_class("cvlab-explorer")
-        kernel.free_on_rerun(self.close)
-        self.move({})
-        # One spare line and a fixed height, so that a longer readout never pushes the page about.
-        self.caption.layout.height = f"{1.5 * (self.readout.count(chr(10)) + 2) + 0.2}em"
-        reset.on_click(lambda _: self._respond(self._start))
-        for widget in self.controls.values():
-            widget.observe(lambda _: self._respond({}), "index")
-            kernel.unannounced().add(widget.model_id)
+    @property
+    def setting(self) -> Setting:
+        """Where the controls stand, whether the hand or code has put them there."""
+        return self.frames.setting_at(self.widget.positions)
 
-    def move(self, positions: dict[str, int]) -> str:
-        """Put controls at numbered positions (-1 is the last) and return the readout."""
-        return self._update(lambda name, options: range(len(options))[positions[name]], positions)
+    @property
+    def values(self) -> dict[str, Any]:
+        return self.setting.values
+
+    @property
+    def readout(self) -> str:
+        [frame] = self.widget.shown["frames"]
+        if frame["positions"] != self.widget.positions:
+            [frame] = self._drawn(self.setting)["frames"]
+        return frame["readout"]
 
     def at(self, **values: Any) -> str:
         """Put the named controls at these values, and the rest where they started. Returns the readout."""
-        if unknown := values.keys() - self.controls.keys():
-            raise ValueError(f"There is no control {unknown.pop()!r}. Choose from {', '.join(self.controls)}.")
+        for unknown in values.keys() - self.controls.keys():
+            raise ValueError(f"There is no control {unknown!r}. Choose from {', '.join(self.controls)}.")
 
-        def find(name: str, options: list[tuple[str, Any]]) -> int:
-            return position(name, options, values[name]) if name in values else self._start[name]
+        def choose(name: str, options: list[Option]) -> int:
+            if name in values:
+                return self.controls[name].position(options, values[name])
+            return self.frames.start.positions[name]
 
-        return self._update(find, self._start)
+        return self._go_to(choose)
 
-    def _update(self, find: Callable[[str, list[tuple[str, Any]]], int], names: dict[str, int]) -> str:
-        with self._lock, self._as_defined():
-            self._moving = True
-            try:
-                for name, widget in self.controls.items():
-                    index, spec = widget.index, self._specs[name]
-                    options = spec.options(self.values) if callable(spec.values) else self._options[name]
-                    self._options[name], texts = options, tuple(text for text, _ in options)
-                    if texts != widget.options:
-                        with widget.hold_sync():  # new options reset the index, which the browser must not see
-                            widget.options, widget.index = texts, min(index, len(texts) - 1)
-                    index = find(name, options) if name in names else index
-                    widget.index = index = min(index, len(options) - 1)
-                    self.values[name] = options[index][1]
-            finally:
-                self._moving = False
-            with kernel.one_core(), self._canvas.frame():
-                self.readout = str(self._draw(*self._canvas.axes, **self.values) or "")
-                self.screen.show(self._canvas, self.readout)
-            self.caption.value = page.paragraph(self.readout)
-            return self.readout
-
-    def _respond(self, positions: dict[str, int]) -> None:
-        """A callback's exception would vanish into the log, so show it in place of the readout."""
-        with self._lock:
-            if self._moving:
-                return
-            try:
-                self.move(positions)
-            except Exception as error:
-                self.readout = f"This setting failed with {traceback.format_exception_only(error)[-1].strip()}"
-                self.screen.show(self._canvas, self.readout)
-                self.caption.value = page.callout(self.readout, right=False)
+    def move(self, positions: dict[str, int]) -> str:
+        """Put the named controls at numbered positions, where -1 is the last, and return the readout."""
+        present = self.setting.positions
+        return self._go_to(
+            lambda name, options: range(len(options))[positions[name]] if name in positions else present[name]
+        )
 
     def picture(self) -> Image:
         """The present frame, in pixels."""
-        with self._lock, self._as_defined(), self._canvas.frame():
-            self._draw(*self._canvas.axes, **self.values)
-            return self._canvas.picture().convert("RGB")
+        with self._lock:
+            return self.frames.picture(self.setting)
 
     def close(self) -> None:
-        kernel.close_all(self.widget, self.caption)
-        vars(self).clear()  # frees the pixels now, without waiting for the garbage collector
+        if vars(self):
+            self.widget.close()
+            vars(self).clear()  # the notebook may still hold this explorer, but need not hold its figure
+
+    def _reply(self, request: Json) -> Json:
+        with self._lock:
+            return self.frames.reply(request)
+
+    def _drawn(self, setting: Setting, pictures: list[Image] | None = None) -> Json:
+        backgrounds: Json = {}
+        with self._lock:
+            frame = self.frames.frame(setting, WIDTHS[0], backgrounds, pictures)
+        # The number makes every move from code a change, even one to where code last left the controls.
+        return {"frames": [frame], "backgrounds": backgrounds, "move": next(_moves)}
+
+    def _go_to(self, choose: Chooser) -> str:
+        shown = self._drawn(self.frames.setting(choose))
+        with self.widget.hold_sync():
+            self.widget.shown = shown
+            self.widget.positions = shown["frames"][0]["positions"]
+        return self.readout
+
+    @staticmethod
+    def _still(picture: Image) -> tuple[str, int]:
+        return b64encode(png(picture)).decode(), round(picture.width * 100 / DPI)
 
     def _ipython_display_(self) -> None:
-        _publish(self.screen.whole or self.picture(), self.readout, self.widget, self.caption)
+        is_at_start = self.setting.positions == self.frames.start.positions
+        image, width = self._first_still if is_at_start else self._still(self.picture())
+        readout = self.readout
+        widgets.publish(self.widget)
+        metadata = {"image/png": {"width": width, "alt": readout}}
+        display({"image/png": image, "text/plain": readout}, raw=True, metadata=metadata)
+        how_to_wake = "This is a still. To move it, run the notebook's cells down to here." if self.controls else ""
+        widgets.publish_stand_in("picture", paragraph(readout), "", how_to_wake)
 
 
 def explore(fig: Figure, /, **controls: Control) -> Callable[[Callable[..., str | None]], Explorer]:
@@ -130,9 +121,14 @@ def explore(fig: Figure, /, **controls: Control) -> Callable[[Callable[..., str 
     What the function adds to the axes is redrawn on each move. It returns the readout, as plain text.
     """
 
-    def display(draw: Callable[..., str | None]) -> Explorer:
+    def make(draw: Callable[..., str | None]) -> Explorer:
         explorer = Explorer(fig, draw, controls)
         explorer._ipython_display_()
         return explorer
 
-    return display
+    return make
+
+
+def show(fig: Figure, description: str) -> None:
+    """Display a figure that has no controls, with a sentence that describes it."""
+    explore(fig)(lambda *axes: description)

@@ -1,110 +1,68 @@
-"""Keep widgets well behaved in a live kernel, where cells are re-run, names rebound and threads overlap."""
+"""Keep widgets well behaved in a live kernel, where cells are run again and messages may come on another thread."""
 
 import gc
-import re
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import contextmanager
 from functools import cache
 from typing import Any
 
 from IPython.core.getipython import get_ipython
-from ipywidgets import Widget
-from threadpoolctl import ThreadpoolController
 
-_GONE = object()
-_turn = threading.RLock()
-_made_by: dict[str, tuple[str, list[Callable[[], None]]]] = {}
+MOST_TWINS = 5
+
+_drawing = threading.RLock()
+_threads_in_cells: set[int] = set()
+_runs: dict[str, dict[str, list[Callable[[], None]]]] = {}  # for each cell and each run of it, what to close
 
 
 @cache
-def drawing_lock() -> Any:
-    """Held while any cell runs. A callback may come on a second thread, and matplotlib is not thread-safe."""
+def watch_cells() -> None:
+    """Keep track of when a cell is running. One that starts during a frame waits for that frame alone."""
 
-    def acquire(*_: Any) -> None:
-        _turn.acquire()
+    def start(*_: Any) -> None:
+        with _drawing:
+            _threads_in_cells.add(threading.get_ident())
 
-    def release(*_: Any) -> None:
-        with suppress(RuntimeError):
-            while True:
-                _turn.release()
+    def finish(*_: Any) -> None:
+        _threads_in_cells.discard(threading.get_ident())
 
     shell = get_ipython()
     if shell is not None and hasattr(shell, "kernel"):
-        shell.events.register("pre_run_cell", acquire)
-        shell.events.register("post_run_cell", release)
-        acquire()  # for the rest of the cell that is running now
-    return _turn
+        shell.events.register("pre_run_cell", start)
+        shell.events.register("post_run_cell", finish)
+        if threading.current_thread() is threading.main_thread():
+            start()  # for the cell that is running now
 
 
-_libraries = cache(ThreadpoolController)
+@contextmanager
+def turn_to_draw() -> Iterator[bool]:
+    """Yields False while a cell is running on another thread, since matplotlib is not thread-safe."""
+    with _drawing:
+        yield _threads_in_cells <= {threading.get_ident()}
 
 
-def one_core() -> Any:
-    """After a matrix product, idle BLAS threads spin on the core that the browser needs to show the frame."""
-    return _libraries().limit(limits=1, user_api="blas")
+def _request() -> dict[str, Any]:
+    return getattr(get_ipython(), "parent_header", None) or {}
 
 
-@cache
-def unannounced() -> set[str]:
-    """The widgets, by model id, whose messages the kernel handles without first announcing that it is busy.
+def cell_id() -> str | None:
+    """The running cell's id, if the front end has sent one."""
+    return _request().get("metadata", {}).get("cellId")
 
-    JupyterLab redraws its toolbars and icon at each change of status, which takes longer than a frame does.
-    "idle", which paces a drag, is still sent. ipykernel has no setting for this, so we wrap a private method,
-    and on a kernel without that method nothing changes.
+
+def close_on_rerun(close: Callable[[], None]) -> None:
+    """Call `close` once this cell has been run again, since ipywidgets would keep every widget for ever.
+
+    Without an id, a cell that is run again looks just like a twin with the same code. So the last few are kept.
     """
-    ids: set[str] = set()
-    kernel: Any = getattr(get_ipython(), "kernel", None)
-    if publish := getattr(kernel, "_publish_status", None):
-
-        def publish_status(status: str, *args: Any, **options: Any) -> None:
-            if status != "busy" or kernel.get_parent().get("content", {}).get("comm_id") not in ids:
-                publish(status, *args, **options)
-
-        kernel._publish_status = publish_status
-    return ids
-
-
-def free_on_rerun(*close: Callable[[], None]) -> None:
-    """Once this cell has been run again, call `close`, since ipywidgets keeps every widget for ever, and collect."""
-    request = getattr(get_ipython(), "parent_header", None) or {}
-    cell = request.get("metadata", {}).get("cellId") or request.get("content", {}).get("code")
+    cell = cell_id() or _request().get("content", {}).get("code")
     if not cell:
         return
-    run = request["header"]["msg_id"]
-    last_run, closers = _made_by.get(cell, (run, []))
-    if last_run != run:
+    runs = _runs.setdefault(cell, {})
+    runs.setdefault(_request()["header"]["msg_id"], []).append(close)
+    if len(runs) > (1 if cell_id() else MOST_TWINS):
+        closers = runs.pop(next(iter(runs)))
         while closers:
             closers.pop()()
         gc.collect()  # a dead figure is megabytes of pixels in a reference cycle
-    _made_by[cell] = run, [*closers, *close]
-
-
-def close_all(*widgets: Any) -> None:
-    for widget in widgets:
-        if isinstance(widget, Widget):
-            close_all(*getattr(widget, "children", ()), getattr(widget, "layout", None), getattr(widget, "style", None))
-            unannounced().discard(getattr(widget.comm, "comm_id", None))
-            widget.close()
-
-
-def snapshot(function: Callable[..., Any]) -> Callable[[], AbstractContextManager[None]]:
-    """Returns a block within which the notebook's names mean what they mean now.
-
-    Without it, a later cell that rebinds `X` would put other data on an earlier explorer's axes.
-    """
-    live = getattr(function, "__globals__", {})
-    then = {name: value for name, value in live.items() if not re.fullmatch(r"_+|_i*\d*|_exit_code", name)}
-
-    @contextmanager
-    def as_it_was() -> Iterator[None]:
-        now = {name: live.get(name, _GONE) for name, value in then.items() if live.get(name, _GONE) is not value}
-        live.update(then)
-        try:
-            yield
-        finally:
-            live.update(now)
-            for name in (name for name, value in now.items() if value is _GONE):
-                del live[name]
-
-    return as_it_was

@@ -1,6 +1,7 @@
 """A few artists as a transparent SVG: some kilobytes to send, against a hundred for the whole picture."""
 
 import io
+import re
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,9 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.text import Text
 from matplotlib.transforms import Affine2D
+
+STYLE_SHEET = re.compile(r"<style.*?</style>", re.DOTALL)
+IDS = re.compile(r"""( id="|url\(#|href="#)([^")]+)""")
 
 
 def is_light(artist: Artist) -> bool:
@@ -25,10 +29,6 @@ def is_light(artist: Artist) -> bool:
 
 class _Renderer(RendererSVG):
     marker_count = 0
-
-    def _make_id(self, kind: str, content: Any) -> str:
-        """Without matplotlib's random salt, so that the same picture is the same bytes."""
-        return f"{kind}{hash(str(content)):x}"
 
     def draw_markers(self, gc: Any, marker_path: Any, marker_trans: Any, path: Any, trans: Any,
                      rgbFace: Any = None) -> None:  # fmt: skip
@@ -56,11 +56,19 @@ class _Renderer(RendererSVG):
         self.writer.end("svg")
 
 
-def svg(fig: Figure, artists: list[Artist]) -> bytes:
+def svg(fig: Figure, artists: list[Artist]) -> str:
+    """An <svg> element to put inside a page. Its ids start with "cvlab-id", which the player makes unique."""
+    if not artists:
+        return ""
     fig.dpi = 72  # matplotlib's SVG is in points
     file = io.StringIO()
     renderer = _Renderer(*fig.bbox.size, file, metadata=dict.fromkeys(["Creator", "Date", "Format", "Type"]))
     for artist in artists:
         artist.draw(renderer)
     renderer.finalize()
-    return file.getvalue().encode()
+    markup = file.getvalue()
+    markup = STYLE_SHEET.sub("", markup[markup.index("<svg") :])  # it would apply to the whole page
+
+    # matplotlib's ids are random. Numbering them makes the same picture the same text.
+    numbers: dict[str, int] = {}
+    return IDS.sub(lambda found: f"{found[1]}cvlab-id-{numbers.setdefault(found[2], len(numbers))}", markup)

@@ -1,42 +1,35 @@
 """A predict-first question: nothing is given away until an option is pressed."""
 
-import ipywidgets as widgets
+from string import ascii_uppercase
+from typing import Any
 
 from ..quizzes import Poll, find
-from . import kernel, page
+from . import kernel, widgets
+from .text import paragraph
+
+_answers: dict[str, dict[str, Any]] = {}  # so that running a cell again keeps its answer
 
 
-class PollWidget:
-    def __init__(self, question: Poll) -> None:
-        self.poll = question
-        self.first: str | None = None
-        self.buttons = {option: widgets.Button(description=option) for option in question.options}
-        self.feedback = widgets.HTML(page.callout("Commit to an answer: press one.", None))
-        self.reveal = widgets.Button(description="Show the answer").add_class("cvlab-reveal")
-        self.reveal.on_click(lambda _: self.tell(question.answer, "The answer: "))
-        for button in self.buttons.values():
-            button.on_click(lambda pressed: self.choose(pressed.description))
-            if max(map(len, question.options)) > 24:
-                button.layout.width = "99%"
-        self.heading = page.paragraph(question.question, "font-weight:bold")
-        options = widgets.HBox(list(self.buttons.values())).add_class("cvlab-options")
-        parts = [page.stylesheet(), widgets.HTML(self.heading), options, self.feedback, self.reveal]
-        self.widget = widgets.VBox(parts).add_class("cvlab").add_class("cvlab-poll")
-
-    def choose(self, option: str) -> None:
-        self.first = self.first or option
-        self.buttons[self.first].add_class("cvlab-chosen")
-        self.tell(option, "✓ Yes: " if option == self.poll.answer else "✗ No: ")
-
-    def tell(self, option: str, verdict: str) -> None:
-        text = f"{verdict}“{option}”\n{self.poll.options[option]}"
-        self.feedback.value = f'<div role="status">{page.callout(text, option == self.poll.answer)}</div>'
+def spec(question: Poll) -> dict[str, Any]:
+    """What the player needs in order to ask the question."""
+    options = [
+        {"letter": ascii_uppercase[i] if i < 26 else str(i + 1), "text": str(text), "feedback": str(feedback)}
+        for i, (text, feedback) in enumerate(question.options.items())
+    ]
+    return {"question": question.question, "options": options, "answer": list(question.options).index(question.answer)}
 
 
 def poll(question: str | Poll) -> None:
     """Ask a `Poll` of your own, or one of the course's by its key."""
-    asked = PollWidget(find(question, Poll) if isinstance(question, str) else question)
-    kernel.free_on_rerun(lambda: kernel.close_all(asked.widget))
-    options = "\n".join(f"○ {option}" for option in asked.poll.options)
-    text = f"{asked.poll.question}\n{options}"
-    page.publish(asked.widget, {"text/html": asked.heading + page.paragraph(options), "text/plain": text})
+    asked = spec(find(question, Poll) if isinstance(question, str) else question)
+    key = f"{kernel.cell_id()} {asked}"
+    widget = widgets.PollWidget(spec=asked, state=_answers.get(key, {}))
+    widget.observe(lambda change: _answers.update({key: change["new"]}), "state")
+    kernel.close_on_rerun(widget.close)
+
+    options = "\n".join(f"{option['letter']}. {option['text']}" for option in asked["options"])
+    html = paragraph(asked["question"], "font-weight:bold") + paragraph(options)
+    widgets.publish(widget)
+    widgets.publish_stand_in(
+        "poll", html, f"{asked['question']}\n{options}", "To answer, run the notebook's cells down to here."
+    )

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 
 from ..core.checks.inputs import Array
 from .style import colour, dots, line
-from .text import tick_labels
+from .text import RAISED, tick_labels
 
 THICKNESS = {"training": 0.4, "validation": 0.85, "test": 0.85}
 
@@ -78,7 +78,7 @@ def _power(value: float) -> str:
     if 1e-3 <= value < 1e5:
         return f"{value:,g}"
     mantissa, exponent = f"{value:.0e}".split("e")
-    raised = str(int(exponent)).translate(str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"))
+    raised = str(int(exponent)).translate(RAISED)
     return f"10{raised}" if mantissa == "1" else f"{mantissa}·10{raised}"
 
 

@@ -6,9 +6,11 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.collections import PathCollection
 from matplotlib.patches import PathPatch
 from matplotlib.path import Path
 from matplotlib.textpath import TextPath
+from matplotlib.transforms import IdentityTransform
 
 from ..core.checks.inputs import Array
 from ..core.stump import Stump
@@ -21,18 +23,18 @@ Polygon = list[tuple[float, float]]
 
 @cache
 def _glyph(letter: str) -> Path:
-    return TextPath((0, 0), letter, size=0.42)
+    return TextPath((6, 6), letter, size=11)  # in points, up and to the right of its marker
 
 
 def draw_labelled(ax: Axes, X: Array, y: Array) -> None:
     """Class 0 as diamonds and class 1 as crosses, lettered A, B, C, ..., on a `board`."""
     for label, (role, name) in enumerate(CLASSES.items()):
         ax.plot(*X[y == label].T, **dots(role, name, ms=8 + 2 * label, zorder=3))
-    # As outlines in one patch: ten Text artists would take longer to draw than all the rest.
-    letters = [
-        Path(_glyph(name).vertices + point + 0.27, _glyph(name).codes) for name, point in zip(ascii_uppercase, X)
-    ]
-    ax.add_artist(PathPatch(Path.make_compound_path(*letters), fc="black", ec="none", zorder=4))
+    # As outlines in one artist: ten Text artists would take longer to draw than all the rest.
+    glyphs = [_glyph(letter) for letter in ascii_uppercase[: len(X)]]
+    letters = PathCollection(glyphs, sizes=[1], offsets=X[: len(glyphs)], offset_transform=ax.transData)
+    letters.set(transform=IdentityTransform(), facecolor="black", edgecolor="none", zorder=4, clip_on=False)
+    ax.add_collection(letters, autolim=False)
 
 
 def describe_points(X: Array, y: Array) -> str:

@@ -33,6 +33,8 @@ def panels(count: int = 1, *, height: float = 3.4, widths: Sequence[float] | Non
     FigureCanvasAgg(fig)
     axes = fig.subplots(1, count, width_ratios=widths, gridspec_kw={"wspace": 0.05})
     for ax in fig.axes:
+        ax.set_facecolor("white")  # whatever style is in use, since the roles' colours are made for white
+        ax.tick_params(which="both", colors="black")
         ax.spines[["top", "right"]].set_visible(False)
         ax.spines[["left", "bottom"]].set_color("#777777")
     return fig, axes

@@ -1,10 +1,29 @@
-"""A user's own text as a label on a plot."""
+"""Numbers and a user's own text, as labels."""
 
 from collections.abc import Iterable
+from decimal import Decimal
+from numbers import Integral
+from typing import Any
 
+import numpy as np
 from matplotlib.font_manager import FontProperties, findfont, get_font
 
 LONGEST = 26  # characters
+RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+def written(number: Any, digits: int = 3) -> str:
+    """A number as people write it, to so many significant digits: 1,580 or 0.00158, and 1.58·10⁻⁹ only if need be."""
+    if isinstance(number, Integral):
+        return f"{int(number):,}".replace("-", "−")
+    if not np.isfinite(float(number)):
+        return str(number)
+    rounded = Decimal(f"{float(number) + 0:.{digits}g}").normalize()
+    if rounded == 0 or 1e-5 <= abs(float(rounded)) < 1e10:
+        return f"{rounded:,f}".replace("-", "−")
+    mantissa, exponent = f"{rounded:e}".split("e")
+    power = "10" + str(int(exponent)).translate(RAISED)
+    return power if mantissa == "1" else f"{mantissa.replace('-', '−')}·{power}"
 
 
 def literal(text: object) -> str:

@@ -7,13 +7,12 @@ from pathlib import Path
 from urllib.parse import quote
 
 import numpy as np
-from ipywidgets import SelectionSlider
 from matplotlib.font_manager import findfont
 from PIL import Image, ImageDraw, ImageFont
 from PIL.PngImagePlugin import PngInfo
 
 from ..live.explorer import Explorer
-from ..live.screen import png
+from ..live.images import png
 from . import files, runner
 
 INDEX = """# Figures
@@ -24,9 +23,12 @@ Each animation moves the first slider of a lesson's main explorer; lesson 06's g
 
 
 def _animate(explorer: Explorer, file: Path) -> None:
-    sliders = [item for item in explorer.controls.items() if isinstance(item[1], SelectionSlider)]
+    sliders = [item for item in explorer.controls.items() if item[1].kind == "slider"]
     name, control = [*sliders, *explorer.controls.items()][0]
-    count, font, frames = len(control.options), ImageFont.truetype(findfont("DejaVu Sans"), 17), []
+    options = explorer.setting.options[name]
+    count = len(options)
+    font = ImageFont.truetype(findfont("DejaVu Sans"), 17)
+    frames = []
     for position in np.linspace(0, count - 1, min(count, 23)).round().astype(int):
         explorer.move({name: position})
         picture = explorer.picture().reduce(2)
@@ -35,8 +37,8 @@ def _animate(explorer: Explorer, file: Path) -> None:
         pen, x = ImageDraw.Draw(frames[-1]), 300 + 300 * position / max(1, count - 1)
         pen.line([(300, 17), (600, 17)], "#BBBBBB", 4)
         pen.ellipse([x - 8, 9, x + 8, 25], "#1565C0")
-        pen.text((282, 17), control.description, "black", font, anchor="rm")
-        pen.text((618, 17), control.value, "black", font, anchor="lm")
+        pen.text((282, 17), control.label, "black", font, anchor="rm")
+        pen.text((618, 17), options[position].text, "black", font, anchor="lm")
     explorer.at()
     sample = Image.fromarray(np.vstack([np.asarray(frame) for frame in frames[:: max(1, len(frames) // 4)]]))
     palette = sample.quantize(96, Image.Quantize.MAXCOVERAGE)  # one for all frames, so that only changes are stored

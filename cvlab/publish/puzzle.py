@@ -5,7 +5,7 @@ from string import ascii_uppercase
 
 from ..data.puzzles import puzzle
 from ..live.canvas import Canvas
-from ..live.screen import png
+from ..live.images import png
 from ..plot.regions import board, describe_points, draw_labelled
 from ..plot.style import panels, ring
 from . import files

@@ -43,7 +43,7 @@ def test_dial_readout(lesson):
     errors = [np.mean((cross_val_predict(Ridge(lam), X, y, cv=cvlab.kfold(120, 3)) - y) ** 2) for lam in lesson.lambdas]
     training = np.mean((Ridge(1).fit(X, y).predict(X) - y) ** 2)
     best = lesson.lambdas[np.argmin(errors)]
-    assert_reads(lesson.dial.at(i="1", K=3), 1, training, 3, errors[15], min(errors), best)
+    assert_reads(lesson.dial.at(lam=1, K=3), 1, training, 3, errors[15], min(errors), best)
 
 
 def errors_in_beta(X, beta, sigma, lambdas):

@@ -1,0 +1,77 @@
+"""Put the player into a notebook, with a stand-in for readers who have no kernel."""
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from anywidget import AnyWidget
+from IPython.display import display
+from traitlets import Dict, List, Unicode
+
+from . import kernel
+from .text import paragraph
+
+PLAYER = Path(__file__).parent / "player"
+WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+
+# A saved notebook keeps a widget's output but not its state, and reopens it as an error. So the stand-in is an
+# output of its own, after the widget's. These rules show the widget while it is live, and otherwise the stand-in.
+ONE_OR_THE_OTHER = """<style>
+.jp-OutputArea > :has(+ * .cvlab-still-poll, + * + * .cvlab-still-picture):has(> .lm-Panel):not(:has(.cvlab)),
+.jp-OutputArea-child:has(.cvlab) + :has(.cvlab-still-poll, + * .cvlab-still-picture),
+.jp-OutputArea-child:has(.cvlab) + * + :has(.cvlab-still-picture) { display: none !important; }
+</style>"""
+
+
+def _script() -> str:
+    """The player's modules as one, which is what anywidget takes."""
+    names = ["dom", "frames", "controls", "picture", "explorer", "poll", "jupyter"]
+    source = "\n".join((PLAYER / f"{name}.js").read_text(encoding="utf-8") for name in names)
+    return re.sub(r'(?m)^import .* from "\./\w+\.js";$', "", source)
+
+
+class _Player(AnyWidget):
+    _esm = _script()
+    _css = (PLAYER / "player.css").read_text(encoding="utf-8")
+    spec: Any = Dict().tag(sync=True)
+
+    def close(self) -> None:
+        if self.comm is not None:
+            self.layout.close()
+        super().close()
+
+
+class PollWidget(_Player):
+    kind = Unicode("poll").tag(sync=True)
+    state: Any = Dict().tag(sync=True)
+
+
+class ExplorerWidget(_Player):
+    kind = Unicode("explorer").tag(sync=True)
+    positions: Any = List().tag(sync=True)
+    shown: Any = Dict().tag(sync=True)  # the frame that Python has last asked for
+
+    def answer_with(self, reply: Callable[[dict[str, Any]], dict[str, Any]]) -> None:
+        """Answer the player's requests for frames."""
+
+        def answer(widget: AnyWidget, request: dict[str, Any], _buffers: Any) -> None:
+            with kernel.turn_to_draw() as is_free:
+                content = reply(request) if is_free else {"busy": True}
+            widget.send(content | {"id": request["id"]})
+
+        kernel.watch_cells()
+        self.on_msg(answer)
+
+
+def publish(widget: _Player) -> None:
+    view = {"version_major": 2, "version_minor": 0, "model_id": widget.model_id}
+    _, metadata = widget._repr_mimebundle_() or (None, None)
+    display({WIDGET_VIEW: view}, raw=True, metadata=metadata)
+
+
+def publish_stand_in(kind: str, html: str, text: str, how_to_wake: str) -> None:
+    """The last output of a poll or a picture."""
+    note = paragraph(how_to_wake, "font-style:italic") if how_to_wake else ""
+    markup = f'<div class="cvlab-still-{kind}" style="max-width:860px">{html}{note}{ONE_OR_THE_OTHER}</div>'
+    display({"text/html": markup, "text/plain": text}, raw=True)

@@ -1,0 +1,181 @@
+"""The lessons in a real JupyterLab at its default settings."""
+
+import io
+import urllib.request
+
+import numpy as np
+import pytest
+from PIL import Image
+from playwright.sync_api import expect
+
+from cvlab.publish import course
+
+from .. import browser
+from ..lessons.lesson import load
+
+LESSONS = [path.name[:2] for path in course.lessons()]
+
+
+def assert_shows(box, explorer, width=860):
+    """The screen has what matplotlib draws for the same controls, to within a pixel or so."""
+    expect(box.locator(".cvlab-notice")).to_be_hidden()
+    picture = browser.centred(box.locator(".cvlab-picture"))
+    screenshot = picture.screenshot(style=".cvlab-handle { display: none }", animations="disabled")
+    images = Image.open(io.BytesIO(screenshot)), explorer.frames.picture(explorer.setting, width)
+    size = (width // 6, round(width / 6 * images[1].height / images[1].width))
+    seen, wanted = (np.asarray(image.convert("RGB").resize(size, Image.BOX), int) for image in images)
+    assert np.mean(np.abs(seen - wanted).max(axis=2) > 60) < 0.003
+
+
+@pytest.mark.parametrize("number", LESSONS)
+def test_every_explorer_answers_the_keyboard_with_the_right_picture(chromium, lab, number):
+    lesson = load(number)
+    with browser.notebook(chromium, lab(lesson.path.name)) as page:
+        expect(page.locator(".cvlab-explorer")).to_have_count(len(lesson.explorers))
+        expect(page.locator("mjx-merror, [data-mime-type$=stderr]")).to_have_count(0)
+        expect(page.locator(".jp-RenderedImage:visible, [class^=cvlab-still]:visible")).to_have_count(0)
+        for box, explorer in zip(page.locator(".cvlab-explorer").all(), lesson.explorers.values()):
+            readout = browser.centred(box).locator(".cvlab-readout")
+            explorer.at()
+            for name, control in explorer.controls.items():
+                if control.kind == "choice":
+                    box.get_by_role("group", name=control.label).get_by_role("button").last.press("Space")
+                    expect(readout).to_have_text(explorer.move({name: -1}))
+                    continue
+                slider = box.get_by_role("slider", name=control.label, exact=True)
+                steps = {"End": -1, "ArrowDown": -2}
+                if control.kind == "point":
+                    steps = {"ArrowLeft": explorer.setting.positions[name] - 1}
+                for key, position in steps.items():
+                    slider.press(key)
+                    expect(readout).to_have_text(explorer.move({name: position}))
+                    text = explorer.setting.options[name][position].text
+                    expect(slider).to_have_attribute("aria-valuetext", text)
+            assert_shows(box, explorer)
+            box.get_by_role("button", name="Reset").press("Space")
+            expect(readout).to_have_text(explorer.at())
+        poll = browser.centred(page.locator(".cvlab-poll").first)
+        poll.get_by_role("button").first.press("Enter")
+        expect(poll).to_contain_text(next(iter(lesson.quiz[lesson.keys("poll")[0]].options.values())))
+
+
+def test_the_server_wants_its_token(lab):
+    with pytest.raises(urllib.error.HTTPError, match="403"):
+        urllib.request.urlopen(lab("").split("/lab/")[0] + "/api/contents")
+
+
+@pytest.mark.parametrize(
+    ("number", "moves", "wanted"),
+    [
+        ("02", [("fold", 1), ("K", 0), ("fold", 0), ("fold", 1)], {"K": 2, "fold": 2}),
+        ("03", [("n", 1), ("K", 1), "Reset", ("K", 1)], {"K": 40}),
+    ],
+)
+def test_a_slider_that_follows_another_takes_its_new_range(chromium, lab, number, moves, wanted):
+    lesson = load(number)
+    with browser.notebook(chromium, lab(lesson.path.name)) as page:
+        box = browser.centred(page.locator(".cvlab-explorer").first)
+        for move in moves:
+            if move == "Reset":
+                box.get_by_role("button", name="Reset").click()
+            else:
+                browser.drag(page, box.get_by_role("slider", name=move[0], exact=True), [move[1]])
+            expect(box.locator(".cvlab-notice")).to_be_hidden()
+        expect(box.locator(".cvlab-readout")).to_have_text(next(iter(lesson.explorers.values())).at(**wanted))
+        expect(box.locator(".cvlab-value").last).to_have_text(str(list(wanted.values())[-1]))
+
+
+def test_a_lesson_after_a_reload_and_after_a_restart(chromium, lab, folder):
+    lesson = load("02")
+    (folder / "saved.ipynb").write_bytes(lesson.path.read_bytes())
+    first = next(iter(lesson.explorers.values()))
+
+    def assert_only_stills(page):
+        for still in page.locator("[class^=cvlab-still], .cvlab-still-poll").all():
+            expect(browser.centred(still)).to_be_visible()
+        expect(page.locator(".jp-RenderedImage img")).not_to_have_count(0)
+        expect(page.get_by_text("This is a still")).to_have_count(len(lesson.explorers))
+        expect(page.get_by_text("model not found").locator("visible=true")).to_have_count(0)
+
+    with browser.notebook(chromium, lab("saved.ipynb"), run=False) as page:
+        assert_only_stills(page)
+        browser.run_all(page)
+        box = page.locator(".cvlab-explorer").first
+        browser.drag(page, browser.centred(box).get_by_role("slider", name="K", exact=True), [1])
+        page.wait_for_timeout(1000)
+        browser.command(page, "docmanager:save")
+        browser.reload(page)
+        expect(browser.centred(box).locator(".cvlab-readout")).to_have_text(first.at(K=30))
+        browser.drag(page, box.get_by_role("slider", name="K", exact=True), [0])
+        expect(box.locator(".cvlab-readout")).to_have_text(first.at(K=2))
+
+        page.evaluate("() => jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
+        browser.reload(page)
+        page.wait_for_timeout(2000)
+        assert_only_stills(page)
+
+    # The same file on another computer, where it is not trusted.
+    (folder / "sent.ipynb").write_bytes((folder / "saved.ipynb").read_bytes().replace(b"K-fold", b"K fold"))
+    with browser.notebook(chromium, lab("sent.ipynb"), run=False) as page:
+        assert_only_stills(page)
+        expect(page.get_by_text("No renderer").locator("visible=true")).to_have_count(0)
+
+
+@pytest.mark.parametrize("window", [800, 390])
+def test_panels_stack_in_a_narrow_window(chromium, lab, window):
+    lesson = load("04")
+    with browser.notebook(chromium, lab(lesson.path.name), viewport={"width": window, "height": 1200}) as page:
+        if window < 600:  # the file browser would take most of the screen
+            page.evaluate("() => jupyterapp.shell.collapseLeft()")
+        for box in page.locator(".cvlab-explorer, .cvlab-figure").all():
+            browser.centred(box)
+            page.wait_for_timeout(300)
+            expect(box.locator(".cvlab-notice")).to_be_hidden()
+            drawn, shown = box.locator("img").evaluate("image => [image.naturalWidth / 2, image.width]")
+            assert 10 * 100 / 72 * shown / drawn >= 11, "10-point text is under 11 pixels"
+            assert box.evaluate("e => e.scrollWidth <= e.clientWidth && e.scrollHeight <= e.clientHeight")
+        box = page.locator(".cvlab-explorer").first
+        browser.drag(page, browser.centred(box).get_by_role("slider").first, [1])
+        explorer = next(iter(lesson.explorers.values()))
+        explorer.at()
+        expect(box.locator(".cvlab-readout")).to_have_text(explorer.move({next(iter(explorer.controls)): -1}))
+        assert_shows(box, explorer, round(drawn))
+
+
+def test_jupyter_notebook_7(chromium, tmp_path):
+    lesson = load("00")
+    with browser.jupyter_notebook(tmp_path) as url, browser.notebook(chromium, url(lesson.path.name)) as page:
+        box = browser.centred(page.locator(".cvlab-explorer"))
+        browser.drag(page, box.get_by_role("slider"), [0.5, 1])
+        expect(box.locator(".cvlab-readout")).to_have_text(lesson.first_line.at(slope=5))
+        expect(page.locator(".jp-RenderedImage:visible")).to_have_count(0)
+
+
+@pytest.mark.parametrize("number", LESSONS)
+def test_present_fits_the_projector_and_works_offline(chromium, number):
+    lesson = load(number)
+    outside = []
+    with browser.presenting(number) as url, chromium.new_page(viewport={"width": 1280, "height": 720}) as page:
+        page.route(lambda address: "//127.0.0.1:" not in address, lambda route: (outside.append(route), route.abort()))
+        page.goto(url)
+        expect(page.locator(".cvlab-explorer")).to_have_count(len(lesson.explorers))
+        expect(page.locator(".cvlab-reveal")).to_have_count(len(lesson.keys("poll")))
+        polls = [lesson.quiz[key] for key in lesson.keys("poll")]
+        text = page.locator("body").inner_text()
+        hidden = ["import ", "$$", "This is a still", *(poll.options[poll.answer] for poll in polls)]
+        assert not [words for words in hidden if words in text]
+        page.keyboard.press("PageDown")
+        page.wait_for_function("scrollY == 720")
+        for poll, box in zip(polls, page.locator(".cvlab-poll").all()):
+            box.get_by_text("Show the answer").click()
+            expect(box).to_contain_text(poll.options[poll.answer])
+        for explorer, box in zip(lesson.explorers.values(), page.locator(".cvlab-explorer").all()):
+            slider = box.locator("input").first
+            browser.drag(page, slider, [0.5, 1 if slider.input_value() == "0" else 0])
+            expect(box.locator(".cvlab-readout")).not_to_have_text(explorer.at())
+            box.get_by_role("button", name="Reset").click()
+            expect(box.locator(".cvlab-readout")).to_have_text(explorer.at())
+        assert {slide.bounding_box()["height"] for slide in page.locator("[cell-index]:visible").all()} == {720}
+        assert page.evaluate("document.documentElement.scrollWidth") <= 1280 and not outside
+        with pytest.raises(urllib.error.HTTPError, match="403"):
+            urllib.request.urlopen(url.split("?")[0] + "api/kernels/0-0-0-0-0")
