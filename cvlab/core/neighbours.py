@@ -10,7 +10,8 @@ from .rounding.centring import Centred, standard_deviations
 def squared_distances(a: Array, b: Array, spread: Array | None = None) -> Array:
     """The squared distance from a to each row of b. Each feature is measured in units of its `spread`."""
     differences = a - b if spread is None else (a - b) / spread
-    return np.square(differences).sum(axis=-1)
+    squares = np.square(differences, out=differences)
+    return squares[..., 0] if squares.shape[-1] == 1 else squares.sum(axis=-1)
 
 
 def nearest_first(distances: Array, tolerance: float = 0) -> Array:

@@ -30,6 +30,7 @@ class Basis:
         self.roots: list[float] = []
         self.scales: list[float] = []
         column = np.ones(len(x))
+        columns = [column]
         root = x.min()
         for _ in range(degree):
             column = column * _distance_from(root, x)
@@ -39,10 +40,12 @@ class Basis:
             self.roots.append(root)
             self.scales.append(column[largest])
             column = column / column[largest]
+            columns.append(column)
             root = x[largest]  # the next root goes where this column is largest
+        self.training_columns = np.transpose(columns)
 
     def columns(self, X: Array) -> Array:
-        """The basis at these points, with one column for each degree from 0 up."""
+        """The basis at other points, with one column for each degree from 0 up."""
         columns = [np.ones(len(X))]
         for root, scale in zip(self.roots, self.scales):
             columns.append(columns[-1] * _distance_from(root, X[:, 0]) / scale)
@@ -73,7 +76,7 @@ class Polynomial(Model):
 
     def _fit(self, X: Array, y: Array) -> None:
         self._basis = Basis(X, self.degree)
-        features = Features(self._basis.columns(X), centre=False)
+        features = Features(self._basis.training_columns, centre=False)
         target = Centred(y)
         self._weights = ridge_slopes(features, target.values, lam=0)
         self._mean = target.mean

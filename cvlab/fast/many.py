@@ -81,11 +81,13 @@ def _stacked_route(model: Any, X: Array, y: Array) -> tuple[Callable[..., Array]
 
 def _nearest_neighbour(X: Array, y: Array, splits: Sequence[Pair]) -> Array:
     errors = np.empty((len(y), len(splits)))
-    data_set = np.arange(len(y))[:, None]
     for k, (train, validation) in enumerate(splits):
-        distances = squared_distances(X.take(validation, axis=1)[:, :, None], X.take(train, axis=1)[:, None])
-        nearest = train[distances.argmin(axis=2)]  # of equals, argmin takes the first
-        errors[:, k] = np.mean(y[data_set, nearest] != y[:, validation], axis=1)
+        known = X.take(train, axis=1)[:, None]
+        queries = X.take(validation, axis=1)[:, :, None]
+        nearest = np.empty((len(y), len(validation)), dtype=np.intp)
+        for block in blocks(len(y), len(validation) * known[0].size):
+            nearest[block] = squared_distances(queries[block], known[block]).argmin(axis=2)  # of equals, the first
+        errors[:, k] = np.mean(np.take_along_axis(y, train[nearest], axis=1) != y[:, validation], axis=1)
     return errors
 
 

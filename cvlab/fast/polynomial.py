@@ -18,7 +18,7 @@ def _terms(degrees: Array, X: Array, y: Array, X_new: Array) -> tuple[Array, Arr
     """The perpendicular columns at X_new, the fitted values there (row × degree), and the columns of each degree."""
     basis = Basis(X, degrees.max())
     target = Centred(y)
-    root, z = factors(Features(basis.columns(X), centre=False), target.values, lam=0)
+    root, z = factors(Features(basis.training_columns, centre=False), target.values, lam=0)
     perpendicular = basis.columns(X_new) @ root  # root is triangular, so no column mixes in a higher degree
     used = np.arange(len(z))[:, None] <= degrees
     return perpendicular, target.mean + perpendicular @ (z[:, None] * used), used

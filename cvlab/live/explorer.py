@@ -1,7 +1,6 @@
 """A live figure in a notebook, and its still counterpart."""
 
 import threading
-from base64 import b64encode
 from collections.abc import Callable
 from itertools import count
 from typing import Any
@@ -10,11 +9,9 @@ from IPython.display import display
 from matplotlib.figure import Figure
 from PIL.Image import Image
 
-from ..plot.style import DPI
 from . import kernel, widgets
 from .controls import Control, Option
 from .frames import Chooser, FrameMaker, Json, Setting
-from .images import png
 from .layout import WIDTHS
 from .text import paragraph
 
@@ -28,9 +25,7 @@ class Explorer:
         self.controls = controls
         self.frames = FrameMaker(fig, draw, controls)
         self._lock = threading.RLock()
-        pictures: list[Image] = []
-        shown = self._drawn(self.frames.start, pictures)
-        self._first_still = self._still(pictures[0])
+        shown = self._drawn(self.frames.start)
         self.widget = widgets.ExplorerWidget(
             spec=self.frames.spec(), shown=shown, positions=shown["frames"][0]["positions"]
         )
@@ -48,10 +43,7 @@ class Explorer:
 
     @property
     def readout(self) -> str:
-        [frame] = self.widget.shown["frames"]
-        if frame["positions"] != self.widget.positions:
-            [frame] = self._drawn(self.setting)["frames"]
-        return frame["readout"]
+        return self._as_it_stands()["frames"][0]["readout"]
 
     def at(self, **values: Any) -> str:
         """Put the named controls at these values, and the rest where they started. Returns the readout."""
@@ -86,12 +78,16 @@ class Explorer:
         with self._lock:
             return self.frames.reply(request)
 
-    def _drawn(self, setting: Setting, pictures: list[Image] | None = None) -> Json:
+    def _drawn(self, setting: Setting) -> Json:
         backgrounds: Json = {}
         with self._lock:
-            frame = self.frames.frame(setting, WIDTHS[0], backgrounds, pictures)
+            frame = self.frames.frame(setting, WIDTHS[0], backgrounds, as_still=True)
         # The number makes every move from code a change, even one to where code last left the controls.
         return {"frames": [frame], "backgrounds": backgrounds, "move": next(_moves)}
+
+    def _as_it_stands(self) -> Json:
+        has_moved = self.widget.shown["frames"][0]["positions"] != self.widget.positions
+        return self._drawn(self.setting) if has_moved else self.widget.shown
 
     def _go_to(self, choose: Chooser) -> str:
         shown = self._drawn(self.frames.setting(choose))
@@ -100,17 +96,13 @@ class Explorer:
             self.widget.positions = shown["frames"][0]["positions"]
         return self.readout
 
-    @staticmethod
-    def _still(picture: Image) -> tuple[str, int]:
-        return b64encode(png(picture)).decode(), round(picture.width * 100 / DPI)
-
     def _ipython_display_(self) -> None:
-        is_at_start = self.setting.positions == self.frames.start.positions
-        image, width = self._first_still if is_at_start else self._still(self.picture())
-        readout = self.readout
+        shown = self._as_it_stands()
+        readout = shown["frames"][0]["readout"]
+        [still] = shown["backgrounds"].values()
         widgets.publish(self.widget)
-        metadata = {"image/png": {"width": width, "alt": readout}}
-        display({"image/png": image, "text/plain": readout}, raw=True, metadata=metadata)
+        metadata = {"image/png": {"width": still["width"], "alt": readout}}
+        display({"image/png": still["url"].partition(",")[2], "text/plain": readout}, raw=True, metadata=metadata)
         how_to_wake = "This is a still. To move it, run the notebook's cells down to here." if self.controls else ""
         widgets.publish_stand_in("picture", paragraph(readout), "", how_to_wake)
 

@@ -13,7 +13,7 @@ from PIL.Image import Image
 from . import overlay
 from .canvas import Canvas
 from .controls import Control, Option
-from .images import data_url
+from .images import jpeg_url, png_url
 from .layout import WIDTHS
 from .snapshot import Snapshot
 
@@ -99,19 +99,18 @@ class FrameMaker:
             self._draw(*self._canvas.axes, **setting.values)
             return self._canvas.picture().convert("RGB")
 
-    def frame(self, setting: Setting, width: int, backgrounds: Json, pictures: list[Image] | None = None) -> Json:
-        """One frame. Its background is put into `backgrounds`, and its pixels into `pictures` if that is given."""
+    def frame(self, setting: Setting, width: int, backgrounds: Json, *, as_still: bool = False) -> Json:
+        """One frame, whose background is put into `backgrounds`. As a still, that is the whole picture, as a PNG."""
         with self._canvas.frame(width):
             readout = str(self._draw(*self._canvas.axes, **setting.values) or "")
             layers = self._canvas.layers()
-            if all(map(overlay.is_light, layers.added)):
-                background_id, background = self._as_background(layers.background)
+            if not as_still and all(map(overlay.is_light, layers.added)):
+                background_id, background = self._as_background(layers.background, jpeg_url)
                 svg = overlay.svg(self._canvas.fig, layers.added)
             else:
-                background_id, background = self._as_background(self._canvas.picture(layers))
+                whole = self._canvas.picture(layers)
+                background_id, background = self._as_background(whole, png_url if as_still else jpeg_url)
                 svg = ""
-            if pictures is not None:
-                pictures.append(self._canvas.picture(layers).convert("RGB"))
         backgrounds[background_id] = background
         return self._described(setting) | {"background": background_id, "svg": svg, "readout": readout, "failed": False}
 
@@ -124,9 +123,9 @@ class FrameMaker:
         }
         return {"asked": positions, "positions": positions, "options": options}
 
-    def _as_background(self, pixels: Image) -> tuple[str, Json]:
+    def _as_background(self, pixels: Image, as_url: Callable[[Image], str]) -> tuple[str, Json]:
         if pixels is not self._background[0]:
-            url = data_url(pixels)
+            url = as_url(pixels)
             places = {
                 str(place): self._places(control)
                 for place, control in enumerate(self.controls.values())

@@ -19,8 +19,12 @@ def png(picture: Image.Image, **options: Any) -> bytes:
     return file.getvalue()
 
 
-def data_url(picture: Image.Image) -> str:
-    """For sending to the player. A JPEG is several times quicker to make than a PNG."""
+def png_url(picture: Image.Image) -> str:
+    return "data:image/png;base64," + b64encode(png(picture)).decode()
+
+
+def jpeg_url(picture: Image.Image) -> str:
+    """For frames that the hand is waiting for. A JPEG is several times quicker to make than a PNG."""
     file = io.BytesIO()
     picture.save(file, "JPEG", quality=92, subsampling=0)
     return "data:image/jpeg;base64," + b64encode(file.getvalue()).decode()

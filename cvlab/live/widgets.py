@@ -17,11 +17,12 @@ WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 
 # A saved notebook keeps a widget's output but not its state, and reopens it as an error. So the stand-in is an
 # output of its own, after the widget's. These rules show the widget while it is live, and otherwise the stand-in.
+# Each rule names a class for what it hides, or the browser would restyle the whole page for every output.
 ONE_OR_THE_OTHER = """<style>
-.jp-OutputArea > :has(+ * .cvlab-still-poll, + * + * .cvlab-still-picture):has(> .lm-Panel):not(:has(.cvlab)),
-.jp-OutputArea-child:has(.cvlab) + :has(.cvlab-still-poll, + * .cvlab-still-picture),
-.jp-OutputArea-child:has(.cvlab) + * + :has(.cvlab-still-picture) { display: none !important; }
-</style>"""
+OUTPUT:has(> .lm-Panel):not(:has(.cvlab)):has(+ OUTPUT .cvlab-still-poll, + OUTPUT + OUTPUT .cvlab-still-picture),
+OUTPUT:has(.cvlab) + OUTPUT:has(.cvlab-still-poll, + OUTPUT .cvlab-still-picture),
+OUTPUT:has(.cvlab) + OUTPUT + OUTPUT:has(.cvlab-still-picture) { display: none !important; }
+</style>""".replace("OUTPUT", ".jp-OutputArea-child")
 
 
 def _script() -> str:

@@ -5,6 +5,7 @@ from itertools import accumulate
 from math import ceil
 from typing import Any
 
+from matplotlib import rcParams
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.legend import Legend
@@ -34,7 +35,8 @@ def panels(count: int = 1, *, height: float = 3.4, widths: Sequence[float] | Non
     axes = fig.subplots(1, count, width_ratios=widths, gridspec_kw={"wspace": 0.05})
     for ax in fig.axes:
         ax.set_facecolor("white")  # whatever style is in use, since the roles' colours are made for white
-        ax.tick_params(which="both", colors="black")
+        if rcParams["xtick.color"] != "black":
+            ax.tick_params(which="both", colors="black")
         ax.spines[["top", "right"]].set_visible(False)
         ax.spines[["left", "bottom"]].set_color("#777777")
     return fig, axes

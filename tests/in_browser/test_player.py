@@ -126,7 +126,8 @@ WATCH = """box => {
   (function look() {
     const agrees = readout.textContent.endsWith(`at ${box.querySelector("input").value}.`);
     seen.readouts.add(readout.textContent);
-    seen.blank += !box.querySelector("img").naturalWidth || !box.querySelector("svg");
+    const image = box.querySelector("img"), isWhole = image.src.startsWith("data:image/png");
+    seen.blank += !image.naturalWidth || !(isWhole || box.querySelector("svg"));
     seen.untrue += !agrees && !box.querySelector(".cvlab-notice").textContent;
     seen.places.add([box.offsetHeight, box.querySelector("input").offsetWidth].join());
     requestAnimationFrame(look);
