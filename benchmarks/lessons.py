@@ -28,7 +28,7 @@ def seconds(chromium, url):
         return done - asked, done - started
 
 
-def report(runs=3):
+def report(runs=2):
     with tempfile.TemporaryDirectory() as folder, browser.jupyterlab(folder) as url, browser.chromium() as chromium:
         files = {
             "The plain notebook": browser.scratch_notebook(folder, PLAIN, name="plain"),
