@@ -158,6 +158,12 @@ class Canvas:
                 text.set_text(words)
 
     def _remove(self, child: Artist) -> None:
+        captions = self.fig.get_suptitle(), self.fig.get_supxlabel(), self.fig.get_supylabel()
+        if isinstance(child, Text) and child.axes is None and child.get_text() in filter(None, captions):
+            # The figure would go on using its caption after removal, so it stays, blank.
+            self._figure_texts[child] = ""
+            self._fixed.add(child)
+            return
         try:
             getattr(child, "_colorbar", child).remove()  # before matplotlib 3.11, removing its axes is not enough
         except NotImplementedError:  # ax.clear() has replaced a part of the axes themselves
@@ -208,6 +214,8 @@ class Canvas:
             self._fixed.add(self._legend)
         self.fig.dpi = DPI
         make_legible(self.fig, [self.fig])
+        for text in self._figure_texts:
+            text.set_in_layout(bool(text.get_text()))
         engine = self._engine
         if self._arranged_for != WIDTHS[0]:
             engine = engine or ConstrainedLayoutEngine()
