@@ -1,7 +1,5 @@
 import pytest
 
-pytest.register_assert_rewrite("tests.lessons.lesson", "tests.lessons.sweep")
-
 
 @pytest.fixture(scope="module")
 def lesson(request):

@@ -123,7 +123,7 @@ class Report:
         return [*sentences, "The model was then refitted on all the rows."]
 
     def __repr__(self) -> str:
-        return textwrap.fill(self._text, 110, break_long_words=False, break_on_hyphens=False)
+        return textwrap.fill(self._text, 100, break_long_words=False, break_on_hyphens=False)
 
     def __str__(self) -> str:
         return self._text
