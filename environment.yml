@@ -9,7 +9,7 @@ dependencies:
   - beautifulsoup4>=4.13
   - ipykernel>=6.29
   - ipython>=8.24
-  - ipywidgets>=8.1.5
+  - ipywidgets>=7.7.1
   - jupyter_server>=2.14
   - jupyterlab>=4.2
   - matplotlib-base>=3.9
