@@ -16,7 +16,7 @@ from .data import datasets
 from .fast.many import cross_validate_many
 from .fast.neighbours import KNN
 from .fast.validation import cross_validate, ridge_curve, tune
-from .quizzes import Poll
+from .quizzes import Exercise, Poll
 
 sys.modules[f"{__name__}.datasets"] = datasets  # for `from cvlab.datasets import auto`
 
@@ -29,6 +29,9 @@ _LAZY = {
         "data.study.study": "Study",
         "data.study.report": "Report",
         "plot.style": "panels line dots ring colour",
+        "plot.labels": "label label_curve mark",
+        "plot.edges": "span",
+        "plot.space": "arrow seen_from",
         "plot.text": "literal tick_labels written",
         "plot.charts": "bins boxes bundle draw_predictions draw_splits draw_valley histogram log_axis sticks",
         "plot.regions": "board describe_points draw_labelled draw_regions",
@@ -41,7 +44,7 @@ _LAZY = {
 }
 
 __all__ = [
-    "KNN", "LeastSquares", "Majority", "Poll", "Polynomial", "Ridge", "Stump", "cross_validate",
+    "KNN", "Exercise", "LeastSquares", "Majority", "Poll", "Polynomial", "Ridge", "Stump", "cross_validate",
     "cross_validate_many", "datasets", "forward_chain", "gradient_descent", "holdout", "kfold", "leave_one_out",
     "ridge_curve", "subsample", "three_way", "tune",
 ]  # fmt: skip

@@ -2,14 +2,17 @@
 
 import hashlib
 import traceback
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from time import perf_counter
 from typing import Any, NamedTuple
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from PIL.Image import Image
 
+from ..plot.edges import mark_exits
 from . import overlay
 from .canvas import Canvas
 from .controls import Control, Option
@@ -34,7 +37,7 @@ class FrameMaker:
 
     def __init__(self, fig: Figure, draw: Callable[..., str | None], controls: dict[str, Control]) -> None:
         self.controls = controls
-        self._canvas = Canvas(fig)
+        self.canvas = Canvas(fig)
         self._check_controls()
         self._draw = Snapshot(draw)
         self._followers = {
@@ -53,7 +56,7 @@ class FrameMaker:
                 raise TypeError(f"{name} is {control!r:.40}. Use {kinds}.")
             for other in set(control.follows) - set(list(self.controls)[:place]):
                 raise ValueError(f"{name} follows {other!r}, which is not a control before it.")
-            if control.panel is not None and control.panel.figure is not self._canvas.fig:
+            if control.panel is not None and control.panel.figure is not self.canvas.fig:
                 raise ValueError(f"{name} is dragged on a panel of another figure. Use one of this figure's axes.")
 
     def _starting_position(self, name: str, options: list[Option]) -> int:
@@ -79,6 +82,19 @@ class FrameMaker:
         by_name = dict(zip(self.controls, positions, strict=True))
         return self.setting(lambda name, _: by_name[name])
 
+    def settings(self) -> Iterator[Setting]:
+        """Every setting, counted up as on an odometer: the last control moves fastest."""
+        positions = [0] * len(self.controls)
+        while True:
+            setting = self.setting_at(positions)
+            yield setting
+            counts = [len(options) for options in setting.options.values()]
+            movable = [place for place, count in enumerate(counts) if positions[place] < count - 1]
+            if not movable:
+                return
+            place = movable[-1]
+            positions[place:] = [positions[place] + 1] + [0] * (len(counts) - place - 1)
+
     def spec(self) -> Json:
         """What the player needs in order to make the controls."""
         controls = [
@@ -91,24 +107,31 @@ class FrameMaker:
             }
             for name, control in self.controls.items()
         ]
-        return {"controls": controls, "widths": self._canvas.widths}
+        return {"controls": controls, "widths": self.canvas.widths}
+
+    @contextmanager
+    def drawing(self, setting: Setting, width: int = WIDTHS[0]) -> Iterator[tuple[list[Axes], str]]:
+        """Inside this block, the panels hold the setting's artists. Gives the panels and the readout."""
+        with self.canvas.frame(width):
+            readout = str(self._draw(*self.canvas.axes, **setting.values) or "")
+            for ax in self.canvas.axes:
+                mark_exits(ax)
+            yield self.canvas.axes, readout
 
     def picture(self, setting: Setting, width: int = WIDTHS[0]) -> Image:
         """A whole frame, in pixels."""
-        with self._canvas.frame(width):
-            self._draw(*self._canvas.axes, **setting.values)
-            return self._canvas.picture().convert("RGB")
+        with self.drawing(setting, width):
+            return self.canvas.picture().convert("RGB")
 
     def frame(self, setting: Setting, width: int, backgrounds: Json, *, as_still: bool = False) -> Json:
         """One frame, whose background is put into `backgrounds`. As a still, that is the whole picture, as a PNG."""
-        with self._canvas.frame(width):
-            readout = str(self._draw(*self._canvas.axes, **setting.values) or "")
-            layers = self._canvas.layers()
+        with self.drawing(setting, width) as (_, readout):
+            layers = self.canvas.layers()
             if not as_still and all(map(overlay.is_light, layers.added)):
                 background_id, background = self._as_background(layers.background, jpeg_url)
-                svg = overlay.svg(self._canvas.fig, layers.added)
+                svg = overlay.svg(self.canvas.fig, layers.added)
             else:
-                whole = self._canvas.picture(layers)
+                whole = self.canvas.picture(layers)
                 background_id, background = self._as_background(whole, png_url if as_still else jpeg_url)
                 svg = ""
         backgrounds[background_id] = background
@@ -132,13 +155,13 @@ class FrameMaker:
                 if control.panel is not None
             }
             name = hashlib.sha256(url.encode()).hexdigest()[:16]
-            self._background = pixels, name, {"url": url, "width": self._canvas.width, "places": places}
+            self._background = pixels, name, {"url": url, "width": self.canvas.width, "places": places}
         return self._background[1:]
 
     def _places(self, control: Control) -> Json:
         """Where a control's panel and positions are, as fractions of the picture from its top left."""
         ax = control.panel
-        to_picture = ax.transData + self._canvas.fig.transFigure.inverted()
+        to_picture = ax.transData + self.canvas.fig.transFigure.inverted()
         left, bottom, width, height = ax.get_position().bounds
         places = {"box": np.round([left, 1 - bottom - height, width, height], 4).tolist()}
         if control.xs:

@@ -11,6 +11,7 @@ from matplotlib.ticker import FuncFormatter, NullLocator
 from numpy.typing import ArrayLike
 
 from ..core.checks.inputs import Array
+from .edges import BACKDROP
 from .style import colour, dots, line
 from .text import RAISED, tick_labels
 
@@ -28,13 +29,17 @@ def boxes(ax: Axes, left: ArrayLike, right: ArrayLike, low: ArrayLike, high: Arr
 
 
 def histogram(ax: Axes, values: ArrayLike, edges: ArrayLike, role: str, label: str | None = None) -> None:
-    """The percentage of `values` in each bin. The end bins take any overflow."""
+    """The percentage of `values` in each bin. The end bins take any overflow, and an arrow then points outwards."""
     bins = np.asarray(edges, dtype=float)
+    values = np.asarray(values)
     counts = np.histogram(np.clip(values, bins[0], bins[-1]), bins)[0]
     heights = 100 * counts / counts.sum()
     outline = Path(np.column_stack([np.repeat(bins, 2), np.pad(np.repeat(heights, 2), 1)]))
     style = {"fc": (colour(role), 0.25), "ec": colour(role), "ls": line(role)["ls"], "lw": 1.4, "label": label}
     ax.add_artist(PathPatch(outline, **style))
+    for end, marker, overflows in [(0, "<", np.min(values) < bins[0]), (-1, ">", np.max(values) > bins[-1])]:
+        if overflows:
+            ax.plot(bins[end], heights[end], **dots(role, marker=marker, ms=8, clip_on=False))
     ax.update_datalim(outline.vertices)
     if ax.get_autoscalex_on() or ax.get_autoscaley_on():
         ax.autoscale_view()
@@ -99,7 +104,7 @@ def draw_valley(ax: Axes, A: Array, best: Array) -> None:
     circle = np.exp(2j * np.pi * np.linspace(0, 1, 97))
     ellipse = directions / np.sqrt(curvatures) @ [circle.real, circle.imag]
     rings = best[:, None, None] + ellipse[..., None] * np.linalg.norm(A @ best) * np.arange(1, 9) / 6
-    bundle(ax, *rings, **line("context", "contours of J", lw=0.8))
+    bundle(ax, *rings, **line("context", "contours of J", lw=0.8, gid=BACKDROP))
     ax.plot(*best, **dots("truth", "minimum", ms=13))
 
 
