@@ -19,9 +19,14 @@ def spec(question: Poll) -> dict[str, Any]:
     return {"question": question.question, "options": options, "answer": list(question.options).index(question.answer)}
 
 
-def poll(question: str | Poll) -> None:
-    """Ask a `Poll` of your own, or one of the course's by its key."""
-    asked = spec(find(question, Poll) if isinstance(question, str) else question)
+def poll(question: str | Poll, *data: Any) -> None:
+    """Ask a `Poll` of your own, or one of the course's by its key. With `data`, it is rebuilt for those data."""
+    found = find(question, Poll) if isinstance(question, str) else question
+    if data:
+        if found.rebuild is None:
+            raise TypeError("This poll has a fixed answer, so it takes no data. Pass only the poll or its key.")
+        found = found.rebuild(*data)
+    asked = spec(found)
     key = f"{kernel.cell_id()} {asked}"
     widget = widgets.PollWidget(spec=asked, state=_answers.get(key, {}))
     widget.observe(lambda change: _answers.update({key: change["new"]}), "state")

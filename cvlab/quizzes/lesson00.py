@@ -13,7 +13,11 @@ flat_line = Poll(
 )
 
 mean_squared_error = Exercise(
-    cases=[(np.array([1.0, 4, 9]), np.array([2.0, 2, 5])), (np.arange(5.0), np.ones(5))],
+    cases=[
+        (np.array([1.0, 4, 9]), np.array([2.0, 2, 5])),
+        (np.array([3.0, -1]), np.array([0.0, 3])),
+        (np.arange(5.0) / 3, np.ones(5)),
+    ],
     right=lambda y, guess: np.linalg.norm(y - guess) ** 2 / len(y),
     mistakes={
         "This looks like a total, which grows with the number of rows.": lambda y, g: np.sum((y - g) ** 2),

@@ -1,4 +1,8 @@
-"""A score that several exercises need for their wrong answers."""
+"""What several exercises need in order to judge an answer."""
+
+from typing import Any
+
+import numpy as np
 
 from ..core.checks.inputs import Array
 from ..core.polynomial import Polynomial
@@ -9,3 +13,8 @@ def polynomial_mse(x: Array, y: Array, fitted: Array, scored: Array, degree: int
     model = Polynomial(degree).fit(x[fitted], y[fitted])
     misses = model.predict(x[scored]) - y[scored]
     return float((misses**2).mean())
+
+
+def as_rows(answer: Any, n: int) -> Array:
+    """Row numbers, from row numbers in any container or from a mask of n booleans."""
+    return np.arange(n)[np.ravel(list(answer))] if len(answer) else np.arange(0)
