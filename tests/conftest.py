@@ -1,7 +1,7 @@
 import pytest
 from hypothesis import settings
 
-pytest.register_assert_rewrite("tests.lessons.lesson", "tests.lessons.sweep")
+pytest.register_assert_rewrite("tests.lessons.claims", "tests.lessons.sweep")
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=150, database=None)
 settings.register_profile("long", settings.get_profile("seeded"), max_examples=5000)
