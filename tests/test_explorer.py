@@ -12,6 +12,7 @@ from PIL import Image
 import cvlab
 from cvlab.live.canvas import Canvas
 from cvlab.live.explorer import Explorer
+from cvlab.plot.edges import mark_exits
 from cvlab.plot.style import legend_below
 
 from .lessons.sweep import sweep
@@ -58,6 +59,7 @@ def test_a_frame_is_what_plain_matplotlib_draws_whatever_came_before(name):
         if name.startswith("a curve"):
             ax.set_prop_cycle(color=["tab:orange"])
         DRAWINGS[name](ax, i)
+        mark_exits(ax)
         if name == "a label":
             legend_below(fig, {f"line {i}": ax.lines[-1]})
         if name == "a colour bar":  # beside a square image, the layout takes two draws to settle
