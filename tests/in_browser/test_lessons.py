@@ -179,3 +179,25 @@ def test_present_fits_the_projector_and_works_offline(chromium, number):
         assert page.evaluate("document.documentElement.scrollWidth") <= 1280 and not outside
         with pytest.raises(urllib.error.HTTPError, match="403"):
             urllib.request.urlopen(url.split("?")[0] + "api/kernels/0-0-0-0-0")
+
+
+OUTPUT_IS_IN_VIEW = """() => {
+  const notebook = jupyterapp.shell.currentWidget.content;
+  const output = notebook.widgets[notebook.activeCellIndex - 1].node.querySelector(".cvlab")?.getBoundingClientRect();
+  const view = notebook.outerNode.getBoundingClientRect();
+  return output && output.top >= view.top - 1 && output.bottom <= view.bottom + 1;
+}"""
+
+
+@pytest.mark.parametrize("number", ["04", "09"])
+def test_stepping_with_shift_enter_stops_at_each_poll_and_slider(chromium, lab, number):
+    lesson = load(number)
+    with browser.notebook(chromium, lab(lesson.path.name), run=False) as page:
+        page.locator(".jp-InputPrompt").first.click()
+        for cell in lesson.cells[:-1]:
+            page.keyboard.press("Shift+Enter")
+            page.wait_for_timeout(100)
+            if "cvlab.poll(" in cell["source"] or "cvlab.explore(" in cell["source"]:
+                page.wait_for_function(OUTPUT_IS_IN_VIEW)
+                page.wait_for_timeout(300)
+                assert page.evaluate(OUTPUT_IS_IN_VIEW), "the page moved on by itself"

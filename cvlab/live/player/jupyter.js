@@ -39,6 +39,24 @@ function save(model, name, value) {
   model.save_changes();
 }
 
+// Shift+Enter scrolls to the top of the next cell, which is past the output that has just been made. So come back.
+function comeIntoView(node) {
+  const cell = node.closest(".jp-Cell");
+  const next = cell?.nextElementSibling;
+  if (!next?.classList.contains("jp-mod-active")) return;
+  const scroller = cell.closest(".jp-WindowedPanel-outer");
+  if (!scroller) return;
+  const view = scroller.getBoundingClientRect();
+  const { top, bottom } = node.getBoundingClientRect();
+  // Show the next cell down to its end if there is room, but no further: what follows may give the answer.
+  const end = Math.max(bottom, next.getBoundingClientRect().bottom);
+  scroller.scrollTop += Math.min(end - view.bottom, top - view.top);
+}
+
+function onceLaidOut(action) {
+  requestAnimationFrame(() => requestAnimationFrame(action));
+}
+
 async function renderExplorer(model, el) {
   const closing = new AbortController();
   let saveTimer;
@@ -57,6 +75,7 @@ async function renderExplorer(model, el) {
   });
   await player.goTo(model.get("positions"), model.get("shown"));
   el.append(player.node);
+  onceLaidOut(() => comeIntoView(player.node));
   return () => {
     clearTimeout(saveTimer);
     closing.abort();
@@ -69,6 +88,7 @@ function renderPoll(model, el) {
   model.on("change:state", () => player.show(model.get("state")));
   player.show(model.get("state"));
   el.append(player.node);
+  onceLaidOut(() => comeIntoView(player.node));
 }
 
 export default {
