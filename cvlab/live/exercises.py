@@ -76,6 +76,12 @@ def _check_function(exercise: Exercise, answer: Any) -> Verdict:
     def agreement(function: Any) -> list[bool]:
         return [_agree(exercise, output, _call(function, case), case) for output, case in zip(outputs, cases)]
 
+    def is_like(mistake: Any) -> bool:
+        try:
+            return all(agreement(mistake))
+        except Exception:  # that slip cannot even run on these cases, and the student's function has
+            return False
+
     passed = agreement(exercise.right)
     if all(passed):
         try:
@@ -87,7 +93,7 @@ def _check_function(exercise: Exercise, answer: Any) -> Verdict:
 
     failures = [(case, output) for case, output, is_right in zip(cases, outputs, passed) if not is_right]
     case, output = min(failures, key=lambda failure: len(_written(failure[0])))
-    hints = (hint for hint, mistake in exercise.mistakes.items() if all(agreement(mistake)))
+    hints = (hint for hint, mistake in exercise.mistakes.items() if is_like(mistake))
     hint = next(hints, None) or _about_form(exercise, output, case)
     headline = f"Not yet. {hint}" if hint else f"Not yet: right on {sum(passed)} of {len(cases)} test cases."
     return Verdict(False, f"{headline}\n{_failing_case(exercise, answer, case, output)}")

@@ -54,7 +54,7 @@ class Label(Text):
         ax: Any = self.axes
         points = self._in_view(ax)
         i = round(self.at * (len(points) - 1))
-        pixels = self.get_window_extent(renderer).size
+        pixels = np.array(self.get_window_extent(renderer).size)
         gap = renderer.points_to_pixels(self.gap)
         run, rise = (points[min(i + 6, len(points) - 1)] - points[max(i - 6, 0)]) * ax.bbox.size
         if (run or rise) and self.direction.any():  # step off at right angles, so as to clear a sloping curve
