@@ -11,10 +11,12 @@ from matplotlib.patches import PathPatch
 from matplotlib.path import Path
 from matplotlib.textpath import TextPath
 from matplotlib.transforms import IdentityTransform
+from numpy.typing import ArrayLike
 
 from ..core.checks.inputs import Array
 from ..core.stump import Stump
 from ..fast.neighbours import KNN
+from .edges import BACKDROP
 from .style import colour, dots
 
 CLASSES = {"a": "diamonds", "b": "crosses"}  # the role and the name of class 0 and of class 1
@@ -23,7 +25,7 @@ Polygon = list[tuple[float, float]]
 
 @cache
 def _glyph(letter: str) -> Path:
-    return TextPath((6, 6), letter, size=11)  # in points, up and to the right of its marker
+    return TextPath((7, 6), letter, size=11)  # in points, up and to the right of its marker, clear of a ring
 
 
 def draw_labelled(ax: Axes, X: Array, y: Array) -> None:
@@ -39,8 +41,11 @@ def draw_labelled(ax: Axes, X: Array, y: Array) -> None:
 
 def describe_points(X: Array, y: Array) -> str:
     """The picture that `draw_labelled` makes, in words."""
+    if len(X) > len(ascii_uppercase):
+        raise ValueError(f"There are {len(X)} points, but only {len(ascii_uppercase)} letters. Use fewer points.")
     places = np.array([f"{letter} ({u:g}, {v:g})" for letter, (u, v) in zip(ascii_uppercase, X)])
-    return " ".join(f"{name.title()}: {', '.join(places[y == k])}." for k, name in enumerate(CLASSES.values()))
+    lists = [", ".join(places[y == label]) or "none" for label in range(len(CLASSES))]
+    return " ".join(f"{name.title()}: {points}." for name, points in zip(CLASSES.values(), lists))
 
 
 def _clip(polygon: Polygon, a: float, b: float, c: float) -> Polygon:
@@ -61,7 +66,8 @@ def _cells(model: Any, X: Array, view: Polygon) -> list[Polygon]:
     if type(model) is Stump:
         a, b = np.eye(2)[model.feature_]
         return [_clip(view, sign * a, sign * b, sign * min(model.threshold_, 1e150)) for sign in (1, -1)]
-    cells, points = [], X.tolist()
+    cells = []
+    points = list(dict.fromkeys(map(tuple, X.tolist())))  # two points in one place share a cell
     for x, y in points:
         cell = view
         for u, v in points:
@@ -76,18 +82,25 @@ def draw_regions(ax: Axes, model: Any, X: Array) -> None:
     if not (type(model) is Stump or (type(model) is KNN and model.k == 1 and not model.standardize)):
         grid = np.meshgrid(np.linspace(left, right, 150), np.linspace(low, high, 150))
         predictions = model.predict(np.reshape(grid, (2, -1)).T).reshape(150, 150)
-        ax.contourf(*grid, predictions, [-1, 0.5, 2], colors=list(map(colour, CLASSES)), alpha=0.16)
+        ax.contourf(*grid, predictions, [-1, 0.5, 2], colors=list(map(colour, CLASSES)), alpha=0.16).set_gid(BACKDROP)
         return
     cells = [cell for cell in _cells(model, X, [(left, low), (right, low), (right, high), (left, high)]) if cell]
     predictions = model.predict([np.mean(cell, axis=0) for cell in cells])
     for label, role in enumerate(CLASSES):
         paths = [Path([*cell, cell[0]], closed=True) for cell, side in zip(cells, predictions) if side == label]
         if paths:
-            ax.add_artist(PathPatch(Path.make_compound_path(*paths), fc=colour(role), ec="none", alpha=0.16))
+            region = Path.make_compound_path(*paths)
+            ax.add_artist(PathPatch(region, fc=colour(role), ec="none", alpha=0.16, gid=BACKDROP))
 
 
-def board(ax: Axes, side: int = 7, title: str = "") -> None:
-    """Squared paper for a puzzle."""
-    ticks, limits = range(1, side + 1), (0.3, side + 0.7)
+def board(ax: Axes, side: int = 7, title: str = "", *, holding: ArrayLike = ()) -> None:
+    """Squared paper for a puzzle, from 1 to `side`. It grows, if it must, to hold the points `holding`."""
+    coordinates = np.append(holding, [1, side])
+    low = int(np.floor(coordinates.min()))
+    high = int(np.ceil(coordinates.max()))
+    step = 1 + (high - low) // 12
+    ticks = range(low, high + 1, step)
+    limits = (low - 0.7 * step, high + 0.7 * step)
     ax.set(xlim=limits, ylim=limits, xticks=ticks, yticks=ticks, xlabel="x₁", ylabel="x₂", aspect=1, title=title)
     ax.grid(color="#E4E4E4")
+    ax.set_axisbelow(True)  # under the shading too
