@@ -12,6 +12,7 @@ from PIL.Image import Image
 from . import kernel, widgets
 from .controls import Control, Option
 from .frames import Chooser, FrameMaker, Json, Setting
+from .images import png_url
 from .layout import WIDTHS
 from .text import paragraph
 
@@ -22,6 +23,7 @@ class Explorer:
     """Controls, a picture and a readout. `at` moves the controls from code, and `widget` is the ipywidgets widget."""
 
     def __init__(self, fig: Figure, draw: Callable[..., str | None], controls: dict[str, Control]) -> None:
+        self.name = getattr(draw, "__name__", "explorer").strip("<>")
         self.controls = controls
         self.frames = FrameMaker(fig, draw, controls)
         self._lock = threading.RLock()
@@ -81,7 +83,7 @@ class Explorer:
     def _drawn(self, setting: Setting) -> Json:
         backgrounds: Json = {}
         with self._lock:
-            frame = self.frames.frame(setting, WIDTHS[0], backgrounds, as_still=True)
+            frame = self.frames.frame(setting, WIDTHS[0], backgrounds, png_url, in_one_layer=True)
         # The number makes every move from code a change, even one to where code last left the controls.
         return {"frames": [frame], "backgrounds": backgrounds, "move": next(_moves)}
 
@@ -100,7 +102,7 @@ class Explorer:
         shown = self._as_it_stands()
         readout = shown["frames"][0]["readout"]
         [still] = shown["backgrounds"].values()
-        widgets.publish(self.widget)
+        widgets.publish(self.widget, self)
         metadata = {"image/png": {"width": still["width"], "alt": readout}}
         display({"image/png": still["url"].partition(",")[2], "text/plain": readout}, raw=True, metadata=metadata)
         how_to_wake = "This is a still. To move it, run the notebook's cells down to here." if self.controls else ""
@@ -123,4 +125,8 @@ def explore(fig: Figure, /, **controls: Control) -> Callable[[Callable[..., str 
 
 def show(fig: Figure, description: str) -> None:
     """Display a figure that has no controls, with a sentence that describes it."""
-    explore(fig)(lambda *axes: description)
+
+    def still(*axes: Any) -> str:
+        return description
+
+    explore(fig)(still)

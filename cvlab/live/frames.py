@@ -16,11 +16,12 @@ from ..plot.edges import mark_exits
 from . import overlay
 from .canvas import Canvas
 from .controls import Control, Option
-from .images import jpeg_url, png_url
+from .images import jpeg_url
 from .layout import WIDTHS
 from .snapshot import Snapshot
 
 Json = dict[str, Any]
+Encoder = Callable[[Image], str]  # from pixels to a data URL
 Chooser = Callable[[str, list[Option]], int]  # from a control's name and its options to a position
 
 
@@ -99,6 +100,7 @@ class FrameMaker:
         """What the player needs in order to make the controls."""
         controls = [
             {
+                "name": name,
                 "kind": control.kind,
                 "label": str(control.label),
                 "options": [option.text for option in self.start.options[name]],
@@ -123,16 +125,18 @@ class FrameMaker:
         with self.drawing(setting, width):
             return self.canvas.picture().convert("RGB")
 
-    def frame(self, setting: Setting, width: int, backgrounds: Json, *, as_still: bool = False) -> Json:
-        """One frame, whose background is put into `backgrounds`. As a still, that is the whole picture, as a PNG."""
+    def frame(
+        self, setting: Setting, width: int, backgrounds: Json, as_url: Encoder = jpeg_url, *, in_one_layer: bool = False
+    ) -> Json:
+        """One frame, whose background is put into `backgrounds`. In one layer, that is the whole picture."""
         with self.drawing(setting, width) as (_, readout):
             layers = self.canvas.layers()
-            if not as_still and all(map(overlay.is_light, layers.added)):
-                background_id, background = self._as_background(layers.background, jpeg_url)
+            if not in_one_layer and all(map(overlay.is_light, layers.added)):
+                background_id, background = self._as_background(layers.background, as_url)
                 svg = overlay.svg(self.canvas.fig, layers.added)
             else:
                 whole = self.canvas.picture(layers)
-                background_id, background = self._as_background(whole, png_url if as_still else jpeg_url)
+                background_id, background = self._as_background(whole, as_url)
                 svg = ""
         backgrounds[background_id] = background
         return self._described(setting) | {"background": background_id, "svg": svg, "readout": readout, "failed": False}
@@ -146,7 +150,7 @@ class FrameMaker:
         }
         return {"asked": positions, "positions": positions, "options": options}
 
-    def _as_background(self, pixels: Image, as_url: Callable[[Image], str]) -> tuple[str, Json]:
+    def _as_background(self, pixels: Image, as_url: Encoder) -> tuple[str, Json]:
         if pixels is not self._background[0]:
             url = as_url(pixels)
             places = {
@@ -178,19 +182,19 @@ class FrameMaker:
         frames = []
         backgrounds: Json = {}
         for positions in request["wanted"]:
-            frames.append(self._frame_or_failure(positions, request["width"], backgrounds) | {"asked": positions})
+            frames.append(self.frame_or_failure(positions, request["width"], backgrounds) | {"asked": positions})
             if 1000 * (perf_counter() - start) >= request["budget"]:
                 break
         lacking = {name: background for name, background in backgrounds.items() if name not in request["have"]}
         return {"frames": frames, "backgrounds": lacking, "ms": 1000 * (perf_counter() - start)}
 
-    def _frame_or_failure(self, positions: list[int], width: int, backgrounds: Json) -> Json:
+    def frame_or_failure(self, positions: list[int], width: int, backgrounds: Json, as_url: Encoder = jpeg_url) -> Json:
         """An exception would vanish into the kernel's log, so it is shown in place of the readout."""
         described = {"positions": positions, "options": {}}
         try:
             setting = self.setting_at(positions)
             described = self._described(setting)
-            return self.frame(setting, width, backgrounds)
+            return self.frame(setting, width, backgrounds, as_url)
         except Exception as error:
             readout = f"This setting failed with {traceback.format_exception_only(error)[-1].strip()}"
             return described | {"background": None, "svg": "", "readout": readout, "failed": True}

@@ -29,6 +29,7 @@ def poll(question: str | Poll, *data: Any) -> None:
     asked = spec(found)
     key = f"{kernel.cell_id()} {asked}"
     widget = widgets.PollWidget(spec=asked, state=_answers.get(key, {}))
+    widget.key = question if isinstance(question, str) else None
     widget.observe(lambda change: _answers.update({key: change["new"]}), "state")
     kernel.close_on_rerun(widget.close)
 

@@ -1,19 +1,19 @@
 """Put the player into a notebook, with a stand-in for readers who have no kernel."""
 
-import re
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
+from weakref import WeakValueDictionary
 
 from anywidget import AnyWidget
 from IPython.display import display
 from traitlets import Dict, List, Unicode
 
-from . import kernel
+from . import kernel, script
 from .text import paragraph
 
-PLAYER = Path(__file__).parent / "player"
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+
+published: WeakValueDictionary[str, Any] = WeakValueDictionary()  # each displayed poll and explorer, by its id
 
 # A saved notebook keeps a widget's output but not its state, and reopens it as an error. So the stand-in is an
 # output of its own, after the widget's. These rules show the widget while it is live, and otherwise the stand-in.
@@ -25,16 +25,9 @@ OUTPUT:has(.cvlab) + OUTPUT + OUTPUT:has(.cvlab-still-picture) { display: none !
 </style>""".replace("OUTPUT", ".jp-OutputArea-child")
 
 
-def _script() -> str:
-    """The player's modules as one, which is what anywidget takes."""
-    names = ["dom", "frames", "controls", "picture", "explorer", "poll", "jupyter"]
-    source = "\n".join((PLAYER / f"{name}.js").read_text(encoding="utf-8") for name in names)
-    return re.sub(r'(?m)^import .* from "\./\w+\.js";$', "", source)
-
-
 class _Player(AnyWidget):
-    _esm = _script()
-    _css = (PLAYER / "player.css").read_text(encoding="utf-8")
+    _esm = script.bundled(script.PLAYER / "jupyter.js")
+    _css = script.STYLE
     spec: Any = Dict().tag(sync=True)
 
     def close(self) -> None:
@@ -46,6 +39,7 @@ class _Player(AnyWidget):
 class PollWidget(_Player):
     kind = Unicode("poll").tag(sync=True)
     state: Any = Dict().tag(sync=True)
+    key: str | None = None  # by which a deck names it
 
 
 class ExplorerWidget(_Player):
@@ -65,7 +59,8 @@ class ExplorerWidget(_Player):
         self.on_msg(answer)
 
 
-def publish(widget: _Player) -> None:
+def publish(widget: _Player, owner: Any = None) -> None:
+    published[widget.model_id] = owner or widget
     view = {"version_major": 2, "version_minor": 0, "model_id": widget.model_id}
     _, metadata = widget._repr_mimebundle_() or (None, None)
     display({WIDGET_VIEW: view}, raw=True, metadata=metadata)

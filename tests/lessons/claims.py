@@ -25,7 +25,7 @@ def says(*phrases):
     """Marks a test as the evidence for these passages of its lesson, which are quoted exactly."""
 
     def mark(test):
-        test.phrases = phrases
+        test.phrases = phrases + getattr(test, "phrases", ())
         return test
 
     return mark

@@ -2,6 +2,7 @@
 //
 // hand.take() says that the control is about to be used, and hand.move(position) that it has been.
 // `around(position)` lists the control's other positions, nearest first.
+// `between(from, to, share)` is its position when it has come that share of the way.
 
 import { button, clamp, element, setText, uniqueName } from "./dom.js";
 
@@ -12,6 +13,8 @@ function outwards(position, count) {
   }
   return found;
 }
+
+const partWay = (from, to, share) => Math.round(from + share * (to - from));
 
 function whenApproached(node, action) {
   for (const type of ["focusin", "pointerenter", "pointerdown"]) node.addEventListener(type, action);
@@ -36,6 +39,7 @@ function slider(spec, hand) {
     node,
     input,
     around: (position) => outwards(position, shown.length),
+    between: partWay,
     count: () => shown.length,
     showPlaying(isPlaying) {
       play.classList.toggle("cvlab-playing", isPlaying);
@@ -64,6 +68,7 @@ function choice(spec, hand) {
   return {
     node,
     around: (position) => outwards(position, shown.length),
+    between: (from, to) => to,
     show(position, options) {
       if (options.join("\n") !== shown.join("\n")) {
         shown = options;
@@ -109,6 +114,10 @@ function point(spec, hand) {
     node,
     handle,
     directions: [1, 1],
+    between(from, to, share) {
+      const [column, row] = cell(from).map((start, axis) => partWay(start, cell(to)[axis], share));
+      return row * columns + column;
+    },
     around(position) {
       const [column, row] = cell(position);
       const found = [];

@@ -31,6 +31,7 @@ export class ExplorerPlayer {
   #frame = null;
   #stallTimer = null;
   #playing = null;
+  #gliding = null;
 
   constructor(spec, host) {
     this.#spec = spec;
@@ -60,14 +61,34 @@ export class ExplorerPlayer {
     keepKeys(this.node);
   }
 
-  // Go to these positions. `reply` holds a frame that the host has made unasked, at the first of the widths.
-  async goTo(positions, reply) {
-    const [frame] = await this.#frames.add(this.#spec.widths[0], reply);
+  // Go to these positions. `reply` holds a frame that the host has made unasked, at the given width or the first.
+  async goTo(positions, reply, width) {
+    const [frame] = await this.#frames.add(width ?? this.#spec.widths[0], reply);
+    this.#width = width ?? this.#width;
     this.#pause();
     this.#wanted = [...positions];
     this.#draw(frame);
     this.#update();
     this.#resizes.observe(this.node);
+  }
+
+  // Move the controls to these positions over so many milliseconds, as a hand would. Buttons change at once.
+  glideTo(positions, duration) {
+    this.#pause();
+    const from = this.#positions;
+    const began = performance.now();
+    const step = () => {
+      const share = duration ? Math.min(1, (performance.now() - began) / duration) : 1;
+      this.#wanted = this.#controls.map((control, i) => control.between(from[i], positions[i], share));
+      this.#update();
+      if (share < 1) this.#gliding = requestAnimationFrame(step);
+    };
+    step();
+  }
+
+  widthFor(room) {
+    const { widths } = this.#spec;
+    return widths.find((width) => room >= SMALLEST_SCALE * width) ?? widths.at(-1);
   }
 
   close() {
@@ -106,8 +127,7 @@ export class ExplorerPlayer {
     if (!room || room === this.#room) return; // a hidden player has no room, and keeps what it has
     this.#room = room;
     this.#readout.style.minHeight = "";
-    const { widths } = this.#spec;
-    this.#width = widths.find((width) => room >= SMALLEST_SCALE * width) ?? widths.at(-1);
+    this.#width = this.widthFor(room);
     this.#update();
   }
 
@@ -173,6 +193,7 @@ export class ExplorerPlayer {
   }
 
   #pause() {
+    cancelAnimationFrame(this.#gliding);
     if (!this.#playing) return;
     clearInterval(this.#playing.timer);
     this.#controls[this.#playing.i].showPlaying(false);
