@@ -9,10 +9,8 @@ import sys
 from pathlib import Path
 
 import nbformat
-from nbclient import NotebookClient
 
-from cvlab.live.widgets import WIDGET_VIEW
-from cvlab.publish import course
+from cvlab.publish import course, runner
 
 METADATA = {
     "kernelspec": {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"},
@@ -21,13 +19,14 @@ METADATA = {
 
 
 def refreshed(path: Path) -> str:
-    notebook = nbformat.read(path, as_version=4)
-    old = [cell.get("outputs") for cell in notebook.cells]
-    client = NotebookClient(notebook, kernel_name="python3", record_timing=False, coalesce_streams=True)
-    client.execute(cwd=path.parent)
+    old = [cell.get("outputs") for cell in nbformat.read(path, as_version=4).cells]
+    with runner.kernel(path) as kernel:
+        kernel.run_all()
+    notebook = kernel.notebook
     for cell, outputs in zip(notebook.cells, old):
-        tags, measured = cell.metadata.get("tags", []), cell.metadata.get("measured")
-        is_collapsed = cell.metadata.get("jupyter", {}).get("source_hidden")
+        tags = runner.tags(cell)
+        measured = cell.metadata.get("measured")
+        is_collapsed = runner.is_collapsed(cell)
         cell.metadata = {"tags": tags} if tags else {}
         if is_collapsed:
             cell.metadata["jupyter"] = {"source_hidden": True}
@@ -36,7 +35,7 @@ def refreshed(path: Path) -> str:
             if outputs and measured == digest:
                 cell.outputs = outputs
         if "outputs" in cell:
-            cell.outputs = [output for output in cell.outputs if WIDGET_VIEW not in output.get("data", {})]
+            cell.outputs = [output for output in cell.outputs if not runner.widget_id(output)]
     notebook.metadata = nbformat.from_dict(METADATA)
     return nbformat.writes(notebook) + "\n"
 

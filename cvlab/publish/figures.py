@@ -11,13 +11,14 @@ from matplotlib.font_manager import findfont
 from PIL import Image, ImageDraw, ImageFont
 from PIL.PngImagePlugin import PngInfo
 
+from ..live import widgets
 from ..live.explorer import Explorer
 from ..live.images import png
 from . import files, runner
 
 INDEX = """# Figures
 
-`cvlab figures` writes this folder from the notebooks. Each still is an explorer at its starting values.
+`cvlab figures` writes this folder from the notebooks. An explorer's still shows its starting values.
 Each animation moves the first slider of a lesson's main explorer; lesson 06's gives away its first puzzle.
 """
 
@@ -76,21 +77,42 @@ def _is_untouched(index: Path) -> bool:
     return text == _with_checksum(text.rpartition("\n<!--")[0])
 
 
+def save(folder: str, stem: str, shown: list[tuple[str, str, bool]]) -> None:
+    """Runs in the kernel. Each of `shown` is a widget's id, its heading, and whether it is the main one."""
+    counts = {True: 0, False: 0}  # explorers and plain pictures are numbered apart
+    for model_id, heading, is_main in shown:
+        explorer = widgets.published.get(model_id)
+        if not isinstance(explorer, Explorer):
+            continue
+        has_controls = bool(explorer.controls)
+        counts[has_controls] += 1
+        name = f"{counts[True]}_{explorer.name}" if has_controls else f"still_{counts[False]}"
+        still = Path(folder) / f"{stem}_{name}.png"
+        info = PngInfo()
+        info.add_text("Software", "cvlab")
+        info.add_text("Title", f"{stem}: {heading}")
+        info.add_text("Description", explorer.at())
+        files.write(still, png(explorer.picture(), pnginfo=info))
+        if is_main and has_controls:
+            _animate(explorer, still.with_suffix(".gif"))
+
+
 def export(notebooks: list[Path], folder: Path) -> None:
     index = folder / "README.md"
     if index.exists() and b"`cvlab figures` writes this folder" not in index.read_bytes()[:100]:
         raise ValueError(f"{index} is not an index of figures, and would be overwritten. Choose another --out.")
     folder.mkdir(parents=True, exist_ok=True)
     for path in notebooks:
-        for number, (name, explorer, cell, heading) in enumerate(runner.explorers(path, {}), 1):
-            still, info = folder / f"{path.stem}_{number}_{name}.png", PngInfo()
-            info.add_text("Software", "cvlab")
-            info.add_text("Title", f"{path.stem}: {heading}")
-            info.add_text("Description", explorer.readout)
-            files.write(still, png(explorer.picture(), pnginfo=info))
-            if "main" in runner.tags(cell):
-                _animate(explorer, still.with_suffix(".gif"))
-            print(still, flush=True)
+        with runner.kernel(path) as kernel:
+            kernel.run_all()
+            shown = [
+                (runner.widget_id(output), heading, "main" in runner.tags(cell))
+                for cell, heading in runner.cells(kernel.notebook)
+                for output in cell.get("outputs", [])
+            ]
+            kernel.call(save, str(folder.resolve()), path.stem, shown)
+        print(f"ran {path}", flush=True)
+    print(f"The pictures are in {folder.resolve()}")
     if index.exists() and not _is_untouched(index):
         print(f"kept your {index}, which may hold notes. For a fresh index, rename yours and run this again.")
     else:

@@ -1,7 +1,20 @@
 """Write files so that nothing is half written, and nobody's work is lost."""
 
+import hashlib
 import os
 from pathlib import Path
+
+from platformdirs import user_cache_path
+
+
+def cache_folder() -> Path:
+    folder = Path(os.environ.get("CVLAB_CACHE") or user_cache_path("cvlab", appauthor=False)).resolve()
+    folder.mkdir(parents=True, exist_ok=True)
+    return folder
+
+
+def digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:16]
 
 
 def write(path: Path, content: bytes) -> None:
