@@ -17,11 +17,10 @@ dependencies:
   - numpy>=2.0
   - openpyxl>=3.1
   - pillow>=10.3
+  - pip>=24.0
   - scikit-learn>=1.6
   - scipy>=1.13
   - tqdm>=4.66
   - traitlets>=5.14
-  - voila>=0.5.8
-  - pip
   - pip:
-      - -e .
+      - -e . # brings the few small libraries that the website and the decks need

@@ -30,8 +30,8 @@ def read(name):
 
 def test_the_conda_environment_has_the_same_bounds():
     project = tomllib.loads(read("pyproject.toml"))["project"]
-    python, *packages, _pip, local = yaml.safe_load(read("environment.yml"))["dependencies"]
-    assert [package.replace("-base", "").replace("_", "-") for package in packages] == project["dependencies"]
+    python, *packages, local = yaml.safe_load(read("environment.yml"))["dependencies"]
+    assert {package.replace("-base", "").replace("_", "-") for package in packages} <= set(project["dependencies"])
     assert re.fullmatch(r"python=3\.\d+", python), "Binder reads no other form"
     assert local == {"pip": ["-e ."]}
 
@@ -64,13 +64,20 @@ def test_every_library_that_we_import_is_declared():
 
 
 def test_a_build_holds_the_course_and_nothing_of_the_users(tmp_path):
-    for folder in "cvlab", "notebooks":
+    for folder in "cvlab", "notebooks", "slides":
         shutil.copytree(ROOT / folder, tmp_path / folder, ignore=shutil.ignore_patterns("__pycache__", ".*"))
     for name in "pyproject.toml", "README.md", "LICENSE":
         shutil.copy(ROOT / name, tmp_path)
     wanted = {path.relative_to(tmp_path).as_posix() for path in tmp_path.glob("cvlab/**/*.*")}
     wanted |= {f"cvlab/notebooks/{path.name}" for path in course.lessons()}
-    for name in "notebooks/grades.csv", "notebooks/10_grades.ipynb", "cvlab/data/grades.csv", "grades.py":
+    wanted |= {f"cvlab/slides/{path.name}" for path in tmp_path.glob("slides/*")}
+    for name in (
+        "slides/grades.md",
+        "notebooks/grades.csv",
+        "notebooks/10_grades.ipynb",
+        "cvlab/data/grades.csv",
+        "grades.py",
+    ):
         (tmp_path / name).touch()
     subprocess.run([sys.executable, "-m", "hatchling", "build"], cwd=tmp_path, check=True, capture_output=True)
     with zipfile.ZipFile(*tmp_path.glob("dist/*.whl")) as wheel:

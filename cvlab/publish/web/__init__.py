@@ -1,0 +1,1 @@
+"""What the website and the decks share: markup, templates, scripts and stylesheets."""
