@@ -1,0 +1,1 @@
+"""Polls that a room answers from its phones."""
