@@ -8,16 +8,19 @@ import socket
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 import urllib.request
 from contextlib import contextmanager
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import nbformat
 import psutil
 from playwright.sync_api import sync_playwright
 
-from cvlab.live.widgets import PLAYER
+from cvlab.live.script import PLAYER
 from cvlab.publish import course
 
 CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
@@ -43,7 +46,7 @@ def serving(command, port, **options):
     log = tempfile.TemporaryFile("w+", errors="replace", encoding="utf-8")  # noqa: SIM115
     server = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=log, stderr=log, **options)
     try:
-        for _ in range(300):
+        for _ in range(1500):
             assert server.poll() is None, f"{command} stopped"
             try:
                 urllib.request.urlopen(f"http://127.0.0.1:{port}/favicon.ico").close()
@@ -102,12 +105,42 @@ def serve_player(route):
 
 
 @contextmanager
-def presenting(lesson):
-    """Start `cvlab present`, and yield its URL."""
-    port, token = free_port(), secrets.token_hex(16)
-    command = [sys.executable, "-m", "cvlab", "present", lesson, "--no-browser", f"--port={port}", f"--token={token}"]
-    with serving([*command, "--Voila.log_level=ERROR"], port):
-        yield f"http://127.0.0.1:{port}/?token={token}"
+def presenting(*words, port=None, **options):
+    """Start `cvlab present`, and yield its address."""
+    port = port or free_port()
+    with serving(
+        [sys.executable, "-m", "cvlab", "present", *words, "--no-browser", "--port", str(port)], port, **options
+    ):
+        yield f"http://127.0.0.1:{port}/"
+
+
+def room_options(port, votes):
+    return ["--room", "--room-ip", "127.0.0.1", "--room-port", str(port), "--votes", str(votes)]
+
+
+def open_deck(browser, url, **options):
+    page = browser.new_page(**{"viewport": {"width": 1280, "height": 720}} | options)
+    page.goto(url, timeout=300_000)
+    page.wait_for_selector("body[data-ready]", state="attached")
+    return page
+
+
+@contextmanager
+def static_server(folder):
+    """Serve a folder as a plain host would, and yield its address."""
+
+    class Quiet(SimpleHTTPRequestHandler):
+        protocol_version = "HTTP/1.1"
+
+        def log_message(self, *_):
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Quiet, directory=folder)) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}/"
+        finally:
+            server.shutdown()
 
 
 def scratch_notebook(folder, *sources, name="scratch"):

@@ -151,36 +151,6 @@ def test_jupyter_notebook_7(chromium, tmp_path):
         expect(page.locator(".jp-RenderedImage:visible")).to_have_count(0)
 
 
-@pytest.mark.parametrize("number", LESSONS)
-def test_present_fits_the_projector_and_works_offline(chromium, number):
-    lesson = load(number)
-    outside = []
-    with browser.presenting(number) as url, chromium.new_page(viewport={"width": 1280, "height": 720}) as page:
-        page.route(lambda address: "//127.0.0.1:" not in address, lambda route: (outside.append(route), route.abort()))
-        page.goto(url)
-        expect(page.locator(".cvlab-explorer")).to_have_count(len(lesson.explorers))
-        expect(page.locator(".cvlab-reveal")).to_have_count(len(lesson.keys("poll")))
-        polls = [lesson.quiz[key] for key in lesson.keys("poll")]
-        text = page.locator("body").inner_text()
-        hidden = ["import ", "$$", "This is a still", *(poll.options[poll.answer] for poll in polls)]
-        assert not [words for words in hidden if words in text]
-        page.keyboard.press("PageDown")
-        page.wait_for_function("scrollY == 720")
-        for poll, box in zip(polls, page.locator(".cvlab-poll").all()):
-            box.get_by_text("Show the answer").click()
-            expect(box).to_contain_text(poll.options[poll.answer])
-        for explorer, box in zip(lesson.explorers.values(), page.locator(".cvlab-explorer").all()):
-            slider = box.locator("input").first
-            browser.drag(page, slider, [0.5, 1 if slider.input_value() == "0" else 0])
-            expect(box.locator(".cvlab-readout")).not_to_have_text(explorer.at())
-            box.get_by_role("button", name="Reset").click()
-            expect(box.locator(".cvlab-readout")).to_have_text(explorer.at())
-        assert {slide.bounding_box()["height"] for slide in page.locator("[cell-index]:visible").all()} == {720}
-        assert page.evaluate("document.documentElement.scrollWidth") <= 1280 and not outside
-        with pytest.raises(urllib.error.HTTPError, match="403"):
-            urllib.request.urlopen(url.split("?")[0] + "api/kernels/0-0-0-0-0")
-
-
 OUTPUT_IS_IN_VIEW = """() => {
   const notebook = jupyterapp.shell.currentWidget.content;
   const output = notebook.widgets[notebook.activeCellIndex - 1].node.querySelector(".cvlab")?.getBoundingClientRect();

@@ -1,0 +1,1 @@
+"""Lecture decks: Markdown that names a notebook's explorers, stills and polls."""
