@@ -6,6 +6,14 @@ from pathlib import Path
 
 from ..publish import course
 
+WHICH = "numbers, notebooks or folders; default: the numbered notebooks of your copy of the course"
+
+
+def _port(text: str) -> int:
+    if not (text.isdecimal() and int(text) < 65536):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a number from 0 to 65535")
+    return int(text)
+
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
@@ -19,11 +27,21 @@ def _parser() -> argparse.ArgumentParser:
     lab = command("lab", "Open the course in JupyterLab. Other options, such as --port 8888, go to JupyterLab.")
     lab.add_argument("folder", nargs="?", type=Path, help=f"default: the checkout's notebooks, or {course.OWN_COPY}")
     command("init", "Copy the course into a folder. Nothing is overwritten.").add_argument("folder", type=Path)
-    present = command("present", "Open a lesson for the projector. Other options, such as --port 8888, go to Voila.")
-    present.add_argument("lesson", help="a number such as 04, or a notebook's path")
-    figures = command("figures", "Export each explorer as a still, and each lesson's main one as an animation.")
-    figures.add_argument("lessons", nargs="*", help="numbers or paths; default: all")
+    present = command("present", "Open a deck for the projector.")
+    present.add_argument("decks", nargs="*", help="lessons' numbers, a lecture's name, or paths; default: a menu")
+    present.add_argument("--port", type=_port, help="on this computer alone; default: 8866, or the next free one")
+    present.add_argument("--no-browser", action="store_true", help="print the address, and do not open it")
+    present.add_argument("--room", action="store_true", help="let phones on the network vote in the polls")
+    present.add_argument("--room-port", type=_port, help="the port that phones or a tunnel reach; default: 8800")
+    present.add_argument("--room-ip", help="the one interface to serve phones on; default: all")
+    present.add_argument("--room-address", help="the public address of a tunnel or proxy, for the QR code")
+    present.add_argument("--votes", type=Path, help="the file that keeps the votes; default: one in your data folder")
+    figures = command("figures", "Export each picture, and each lesson's main explorer as an animation.")
+    figures.add_argument("lessons", nargs="*", help=WHICH)
     figures.add_argument("--out", type=Path, default=Path("figures"), help="default: figures")
+    site = command("site", "Write the course as a static website, with live sliders, polls and checked exercises.")
+    site.add_argument("lessons", nargs="*", help=WHICH)
+    site.add_argument("--out", type=Path, default=Path("site"), help="default: site")
     puzzle = command("puzzle", "Write a fresh stump against 1-NN puzzle: a question picture and an answer key.")
     puzzle.add_argument("seed", type=int, help="the same seed gives the same puzzle")
     puzzle.add_argument("--points", type=int, default=10, help="10 to 14; default: 10")
@@ -40,29 +58,35 @@ def _lab(folder: Path, options: list[str]) -> None:
     LabApp.launch_instance([f"--ServerApp.root_dir={folder.resolve()}", start, *options])
 
 
-def _flags(command: str) -> set[str]:
+def _present(args: argparse.Namespace) -> None:
+    from ..publish.decks import finding
+    from ..publish.decks.server import present
+    from ..publish.room.room import Room
+
+    paths = [finding.find(name) for name in args.decks]
+    settings = [args.room_ip, args.room_port, args.room_address, args.votes]
+    if not args.room and settings != [None] * len(settings):
+        raise ValueError("The options for the room's vote need --room as well.")
+    present(paths, args.port, not args.no_browser, Room(*settings) if args.room else None)
+
+
+def _lab_flags() -> set[str]:
     """The server's own list of the options that take no value."""
-    if command == "lab":
-        from jupyter_server.serverapp import ServerApp
-        from jupyterlab.labapp import LabApp
+    from jupyter_server.serverapp import ServerApp
+    from jupyterlab.labapp import LabApp
 
-        names = [*ServerApp().flags, *LabApp.flags]
-    else:
-        from voila.app import Voila
-
-        names = list(Voila.flags)
-    return {"help", "h", *names}
+    return {"help", "h", *ServerApp().flags, *LabApp.flags}
 
 
 def _with_values_joined(words: list[str]) -> list[str]:
-    """Rewrite `--port 8888` as `--port=8888`, so that 8888 is not taken for a folder or a lesson."""
-    if words[0] not in ("lab", "present"):
+    """Rewrite `--port 8888` as `--port=8888`, so that 8888 is not taken for a folder."""
+    if words[0] != "lab":
         return words
     joined = words[:1]
     for word in words[1:]:
         option = joined[-1]
         may_be_value = option.startswith("-") and "=" not in option and not word.startswith("-")
-        if may_be_value and option.lstrip("-") not in _flags(words[0]):
+        if may_be_value and option.lstrip("-") not in _lab_flags():
             joined[-1] = f"{option}={word}"
         else:
             joined.append(word)
@@ -75,7 +99,7 @@ def main(argv: list[str] | None = None) -> None:
         words = ["lab", *words]
     parser = _parser()
     args, options = parser.parse_known_args(_with_values_joined(words))
-    if options and args.command not in ("lab", "present"):
+    if options and args.command != "lab":
         parser.error(f"unrecognized arguments: {' '.join(options)}")
     if hasattr(sys.stdout, "reconfigure"):
         sys.stdout.reconfigure(errors="backslashreplace")  # a folder's name may not fit the console's encoding
@@ -85,13 +109,15 @@ def main(argv: list[str] | None = None) -> None:
         elif args.command == "init":
             print(course.copy(args.folder))
         elif args.command == "present":
-            from ..publish.present import present
-
-            present(course.find(args.lesson), options)
+            _present(args)
         elif args.command == "figures":
             from ..publish.figures import export
 
-            export([course.find(name) for name in args.lessons or [path.stem for path in course.lessons()]], args.out)
+            export(course.chosen(args.lessons), args.out)
+        elif args.command == "site":
+            from ..publish.site.build import build
+
+            build(course.chosen(args.lessons), args.out)
         else:
             from ..publish.puzzle import write
 
