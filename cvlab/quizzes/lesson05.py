@@ -55,7 +55,7 @@ step_limit = Exercise(
     mistakes={
         "This looks like a lost factor of 2. That step is safe, but it is not the limit.": 1 / 9,
         "This uses an eigenvalue of A. The curvature comes from AᵀA.": 2 / 3,
-        "This uses the flattest direction. Which direction blows up first?": 2,
+        "This uses the flattest direction. Which direction diverges first as η grows?": 2,
         "That step converges fastest, but somewhat longer ones converge too.": 2 / 10,
     },
 )
@@ -82,6 +82,10 @@ def _residuals_column_by_column(A: Array, y: Array) -> Array:
     return y - A @ (A.T @ y / np.sum(A**2, axis=0))
 
 
+def _residuals_with_ones(A: Array, y: Array) -> Array:
+    return _residuals(np.column_stack([np.ones(len(A)), A]), y)
+
+
 residual_vector = Exercise(
     cases=[
         _arrays([[1], [2]], [3, 1]),
@@ -95,6 +99,7 @@ residual_vector = Exercise(
         "These are the fitted values. Subtract them from y.": lambda A, y: y - _residuals(A, y),
         "These are the coefficients. Use them to predict, and subtract from y.": _coefficients,
         "This fits each column by itself. Solve the normal equations together.": _residuals_column_by_column,
+        "This fits an intercept too. Use A as it is, with no added column of ones.": _residuals_with_ones,
     },
 )
 
@@ -152,6 +157,7 @@ best_step = Exercise(
         "That is best for the steepest direction alone. The flattest needs more.": lambda A: 1 / _extremes(A)[0],
         "This looks like a lost factor of 2.": lambda A: 1 / _extremes(A).sum(),
         "This uses the square roots of the eigenvalues of AᵀA.": lambda A: 1 / np.sqrt(_extremes(A)).mean(),
+        "This adds up all the eigenvalues. Only the largest and the smallest matter.": lambda A: 2 / np.sum(A**2),
         "This averages all the eigenvalues. Only the largest and the smallest matter.": (
             lambda A: A.shape[1] / np.sum(A**2)
         ),

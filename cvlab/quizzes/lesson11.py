@@ -50,6 +50,7 @@ score_by_hand = Exercise(
     mistakes={
         "This is the sum of the residuals, or the square of that sum. Square each one before you add.": 1,
         "This is the mean squared error. J is the sum, with no division by n.": 3,
+        "This is half of J. Here J has no factor ½.": 4.5,
         "This is the sum of the residuals' sizes. J adds up their squares.": 5,
         "It looks as if the intercept and the slope have changed places.": 14,
     },
@@ -70,6 +71,9 @@ balancing_intercept = Exercise(
         "The average of y is the answer only for a flat line. Allow for the slope.": lambda x, y, slope: np.mean(y),
         "Check the sign of the slope's term: the intercept plus that term must give the average of y.": (
             lambda x, y, slope: np.mean(y + slope * x)
+        ),
+        "This is the intercept of the least squares line. Use the slope that you are given.": (
+            lambda x, y, slope: np.polyfit(x, y, 1)[1]
         ),
     },
 )

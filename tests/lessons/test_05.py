@@ -17,6 +17,7 @@ MISTAKES = {
         ("y - A @ beta", "A @ beta"),
         ("y - A @ beta", "beta"),
         ("np.linalg.solve(A.T @ A, A.T @ y)", "A.T @ y / np.diag(A.T @ A)"),
+        "lambda A, y: y - (B := np.c_[np.ones(len(A)), A]) @ np.linalg.pinv(B) @ y",
     ],
     "mse_gradient": [
         ("2 /", "1 /"),
@@ -30,6 +31,7 @@ MISTAKES = {
         ("eigenvalues.min()", "eigenvalues.max()"),
         ("2 /", "1 /"),
         ("(A.T @ A)", "(A.T @ A) ** 0.5"),
+        ("(eigenvalues.min() + eigenvalues.max())", "eigenvalues.sum()"),
         ("2 / (eigenvalues.min() + eigenvalues.max())", "1 / eigenvalues.mean()"),
     ],
 }
@@ -87,12 +89,11 @@ GIVEN = [
     "has the rows (3, 0) and (0, 1)",
     "or three decimals",
     r"mean squared error $\frac1n",
-    r"the larger of $|1 - \eta\mu|$ and $|1 - \eta L|$",
     "with a condition number of 100 and η = 1/L",
     "a momentum of 0.8 save",
     "Try 0.95",
-    "A factor 2 and a $1/n$ also come and go",
-    "One slide halves",
+    "Some versions of the update also have a factor 2 or a $1/n$",
+    "one slide gives half of that",
     "when most entries of $A$ are zero",
     "we descend from zero with η = 0.001",
     "by 5-fold cross-validation",
@@ -257,7 +258,10 @@ def poll_answers(lesson):
     r"\text{curvature along } v = v^\top A^\top A\,v = \lVert Av\rVert^2 \ge 0",
     "A squared norm is never negative",
     r"$J$ is convex because $A^\top A$ is positive semidefinite.",
-    r"which is really $(M + M^\top)\beta$",
+    r"The gradient of $\beta^\top M\beta$ is $(M + M^\top)\beta$",
+    r"so $w^\top = s\,v^\top A^\top$",
+    r"At $s = 0$, it is $v^\top A^\top(A\beta - y)$",
+    "$J$ cannot bend down in any direction",
     "The mean squared error is $2/n$ times our $J$",
 )
 def test_j_along_a_line(lesson):
@@ -269,6 +273,7 @@ def test_j_along_a_line(lesson):
         assert (u + w) @ (u + w) == approx(u @ u + 2 * w @ u + w @ w)
         expanded = half_rss(A, y, beta) + 1.7 * v @ A.T @ u + 1.7**2 * np.sum((A @ v) ** 2) / 2
         assert half_rss(A, y, beta + 1.7 * v) == approx(expanded)
+        assert w == approx(1.7 * v @ A.T)
         assert gradient(A, y, beta) == approx(A.T @ u)
         assert curvature(A, y, beta, v) == approx(v @ A.T @ A @ v) == approx(np.sum((A @ v) ** 2))
         assert np.linalg.eigvalsh(A.T @ A).min() >= 0
@@ -288,11 +293,16 @@ def test_j_along_a_line(lesson):
     "The fitted values are the projection of $y$: the residual vector is perpendicular to every column of $A$.",
     r"that is $\tfrac12\lVert A(\beta - \hat\beta)\rVert^2$",
     "since it is zero at the minimum",
+    "Where the gradient is not zero, $J$ slopes down in some direction",
+    r"most negative when $v$ points against the gradient",
 )
 def test_the_minimum(lesson):
     for A, y, beta in PROBLEMS:
         best = minimum(A, y)
         assert A.T @ A @ best == approx(A.T @ y)
+        uphill = gradient(A, y, beta)
+        assert half_rss(A, y, beta - 1e-3 * uphill) < half_rss(A, y, beta)
+        assert all(unit(v) @ uphill > -unit(uphill) @ uphill for v in A)
         assert gradient(A, y, best) == approx(0, abs=1e-9)
         assert [lesson.degrees_between(column, y - A @ best) for column in A.T] == approx([90] * len(beta))
         assert np.linalg.inv(A.T @ A) @ A.T @ y == approx(best)
@@ -300,8 +310,16 @@ def test_the_minimum(lesson):
         assert half_rss(A, y, beta) - half_rss(A, y, best) == approx(np.sum((A @ (beta - best)) ** 2) / 2)
 
 
-@says("The best intercept is then zero", "gives the same slopes", "ends at the same place", "It ends near the minimum")
-def test_every_route_gives_the_cars_the_same_slopes(lesson):
+@says(
+    "passes through the point of averages, which is now the origin. So the best intercept is zero",
+    "gives the same coefficients",
+    "ends at the same place",
+    "It ends near the minimum",
+)
+def test_every_route_gives_the_cars_the_same_coefficients(lesson):
+    assert cvlab.LeastSquares().fit(lesson.X, lesson.target).predict([lesson.X.mean(axis=0)]) == approx(
+        [lesson.target.mean()]
+    )
     assert minimum(np.c_[np.ones(392), lesson.A], lesson.y) == approx([0, *lesson.best], abs=1e-9)
     assert lesson.descend(lesson.A, lesson.y, lesson.small_step, 200, [0, 0])[-1] == approx(lesson.best, abs=1e-4)
     assert lesson.model.coef_ == approx(lesson.best, abs=0.05)
@@ -335,6 +353,7 @@ def test_onto_a_plane(lesson):
     r"As $\lVert v\rVert = 1$, the curvature along $v$ is $v^\top A^\top Av = d$",
     r"\beta - \hat\beta \leftarrow (\beta - \hat\beta) - \eta\,A^\top A\,(\beta - \hat\beta)",
     r"\text{part of the gap} \leftarrow (1 - \eta d) \times \text{part of the gap}",
+    "We write $L$ for the largest eigenvalue, and μ (mu) for the smallest. $J$ bends most along the eigenvector of $L$",
     r"At η = 1/L the flat factor is $1 - \mu/L$",
 )
 def test_one_step(lesson):
@@ -345,6 +364,7 @@ def test_one_step(lesson):
         before, after = path - minimum(A, y)
         assert path[1] == approx(beta - eta * gradient(A, y, beta))
         assert [curvature(A, y, beta, v) for v in directions.T] == approx(d)
+        assert max(curvature(A, y, beta, unit(v)) for v in A) <= d[-1] == approx(largest(A))
         assert after == approx(before - eta * A.T @ A @ before)
         assert (after @ directions) / (before @ directions) == approx(1 - eta * d, abs=1e-9)
         assert lesson.factor(eta, d) == approx(1 - d / d[-1], abs=1e-9)
@@ -415,11 +435,17 @@ def test_step_readouts(lesson):
     assert_reads(lesson.factors.at(multiple=1.5), -0.5, 1 - 1.5 * (1 - r) / (1 + r))
 
 
-@says(r"$1 - \eta\mu = -(1 - \eta L)$. So $\eta = 2/(\mu + L)$")
+@says(
+    r"$1 - \eta\mu = -(1 - \eta L)$. So $\eta = 2/(\mu + L)$",
+    r"as slow as the larger of $|1 - \eta\mu|$ and $|1 - \eta L|$",
+    "With a shorter step the flat part is slower, and with a longer step the steep part is",
+)
 def test_the_best_step():
     for A, _, _ in PROBLEMS:
         mu, *_, L = d = np.linalg.eigvalsh(A.T @ A)
         etas = np.linspace(0, 2 / L, 5000)
+        sizes = abs(1 - np.outer(etas, d))
+        assert sizes.max(axis=1) == approx(np.where(etas < 2 / (mu + L), sizes[:, 0], sizes[:, -1]))
         assert etas[abs(1 - np.outer(etas, d)).max(axis=1).argmin()] == approx(2 / (mu + L), rel=1e-3)
 
 
@@ -430,7 +456,7 @@ def test_the_best_step():
     "in which $L = 1$",
     "when L/μ = 1",
     "one step is enough",
-    r"The number of steps grows with the condition number $L/\mu$, so standardise the features.",
+    r"The number of steps grows with the condition number $L/\mu$, which standardising the features often lowers.",
 )
 def test_steps_grow_with_the_condition_number(lesson):
     for condition in lesson.conditions:
@@ -547,7 +573,7 @@ def test_the_timed_methods_agree(lesson):
     r"\text{descent's share} = 1 - (1 - \eta d)^t",
     r"\text{ridge's share} = \frac{d}{d + \lambda}",
     r"They match if $\lambda = 1/(\eta t)$",
-    r"keeps the flat parts of $\beta$ near zero, much as ridge does",
+    r"keeps the flat parts of $\beta$ near zero, much as ridge does, and fewer steps act like a larger λ",
     "The steep ones, on the right",
 )
 def test_stopping_early_shrinks_much_as_ridge_does(lesson):
@@ -579,7 +605,7 @@ class Stopped:
         return A @ self.beta
 
 
-@says("80 training rows and 2,000 new rows, with 40 independent features", "The training error falls at every step")
+@says("80 training rows and 2,000 new rows, with 40 unrelated features", "The training error falls at every step")
 def test_the_error_curves(lesson):
     A, y, A_new, y_new = lesson.simulate(3)
     assert (A.shape, A_new.shape) == ((80, 40), (2000, 40))

@@ -9,8 +9,13 @@ from .lesson import Lesson
 from .sweep import sweep
 
 MISTAKES = {
-    "score_by_hand": ["2 - 2 + 1", "9 / 3", "2 + 2 + 1", "(3 - 2) ** 2 + (1 - 3) ** 2 + (8 - 5) ** 2"],
-    "balancing_intercept": [("mean", "sum"), (" - slope * np.mean(x)", ""), ("- slope", "+ slope")],
+    "score_by_hand": ["2 - 2 + 1", "9 / 3", "9 / 2", "2 + 2 + 1", "(3 - 2) ** 2 + (1 - 3) ** 2 + (8 - 5) ** 2"],
+    "balancing_intercept": [
+        ("mean", "sum"),
+        (" - slope * np.mean(x)", ""),
+        ("- slope", "+ slope"),
+        "lambda x, y, slope: np.polyfit(x, y, 1)[1]",
+    ],
     "objective": [
         ("v @ v", "np.mean(v**2)"),
         ("v @ v", "np.linalg.norm(v)"),
@@ -179,6 +184,7 @@ def poll_answers(lesson):
 @says(
     r"\hat y = \beta_1 + \beta_2 x.",
     "is the prediction at $x = 0$",
+    "A residual is positive for a point above the line, and negative for a point below it",
     r"r_i = y_i - \hat y_i = y_i - (\beta_1 + \beta_2 x_i).",
     r"J(\beta) = \sum_{i=1}^n r_i^2 = \sum_{i=1}^n (y_i - \beta_1 - \beta_2 x_i)^2.",
     "A residual is the real value minus the prediction. Residuals can cancel, so we score a model by $J$, "
@@ -190,6 +196,7 @@ def test_the_line_its_residuals_and_J(lesson):
         assert lesson.predict(4, b1, b2) - lesson.predict(3, b1, b2) == approx(b2)
         assert lesson.residuals(b1, b2) == approx(lesson.y - np.polyval([b2, b1], lesson.x))
         assert lesson.J(b1, b2) == approx(line_J(lesson, b1, b2))
+        assert np.array_equal(lesson.residuals(b1, b2) > 0, lesson.y > b1 + b2 * lesson.x)
     assert lesson.residuals(5.5, 0).sum() == 0 < lesson.J(5.5, 0)
     assert_reads(lesson.pictures[0].readout, *(lesson.y - 1 - lesson.x))
 
@@ -199,6 +206,7 @@ def test_the_line_its_residuals_and_J(lesson):
     r" = n\,\big(\bar y - (\beta_1 + \beta_2\bar x)\big).",
     r"This is zero exactly when $\beta_1 + \beta_2\bar x = \bar y$",
     "The best line's residuals do cancel",
+    r"so $\beta_1 = \bar y - \beta_2\bar x$",
 )
 def test_the_sum_of_the_residuals():
     for seed in range(10):
@@ -209,6 +217,7 @@ def test_the_sum_of_the_residuals():
         assert total == approx(7 * y.mean() - 7 * b1 - 7 * b2 * x.mean())
         assert total == approx(7 * (y.mean() - (b1 + b2 * x.mean())))
         assert np.sum(y - np.polyval(np.polyfit(x, y, 1), x)) == approx(0)
+        assert np.sum(y - (y.mean() - b2 * x.mean()) - b2 * x) == approx(0)
 
 
 @says("a residual of 2 adds as much to $J$ as four residuals of 1", "such as $1/n$ or ½, does not change which line")
@@ -222,7 +231,9 @@ def test_squaring_and_scaling(lesson):
 @says(
     "those at $x = 2$ and $x = 8$ grow",
     "The residuals add up to 0 both times",
-    "The steeper line is above most of the points",
+    "Down. With the intercept",
+    "The steeper line is above most of the points, and a lower intercept brings it nearer to them",
+    "good lines with a higher slope have a lower intercept",
 )
 def test_dragging_the_line(lesson):
     for pair in (1, 1), (3, 0.5), (5.5, 0), (0.5, 1), (3, 0.8), (1.5, 0.8):
@@ -233,6 +244,8 @@ def test_dragging_the_line(lesson):
     assert lesson.residuals(5.5, 0).sum() == lesson.residuals(0.5, 1).sum() == 0
     assert lesson.J(5.5, 0) == lesson.J(0.5, 1)
     assert np.mean(lesson.residuals(3, 0.8) < 0) > 0.5
+    best = [min(lesson.intercepts, key=lambda b1, b2=b2: line_J(lesson, b1, b2)) for b2 in (0.2, 0.5, 0.8)]
+    assert best[0] > best[1] > best[2]
 
 
 def assert_squares_are_square(lesson, width):
@@ -264,6 +277,8 @@ def test_the_pictures_follow_other_seedlings(lesson, tmp_path):
 @says(
     r"\hat y = \beta_1 + \beta_2 x + \beta_3 z.",
     "Of two seedlings with the same fertiliser",
+    "The plane tilts, so that it rises with the lamp hours",
+    "adding $z$ left the slope of $x$ alone, because we made $x$ and $z$ uncorrelated",
     "The intercept is the prediction when both features are zero",
     "The seedlings with the most light are above, and those with no lamp are below",
 )
@@ -274,6 +289,7 @@ def test_the_plane(lesson):
 
     straight, of_line = fit(with_ones(lesson.x), lesson.y)
     assert_reads(lesson.turning_plane.at(plane="x only"), *straight, 0, of_line)
+    assert beta[2] > 0 and beta[1] == approx(straight[1]) and np.cov(lesson.x, lesson.z)[0, 1] == approx(0)
     misses = lesson.residuals(*straight)
     assert np.all(misses[lesson.z == lesson.z.max()] > 0) and np.all(misses[lesson.z == 0] < 0)
 
@@ -317,11 +333,13 @@ def test_any_number_of_features(p):
 @says(
     "Adding a feature cannot raise the lowest $J$, even if the feature is useless.",
     "It would if the best new slope were zero",
+    "so the lowest $J$ cannot rise. In practice it falls a little",
 )
 def test_another_feature_cannot_raise_J(lesson):
     before = lesson.lowest_J(lesson.features)
     beta, expected = fit(with_ones(lesson.features), lesson.target)
     assert before == approx(expected)
+    assert np.all((0.9 * before < lesson.after) & (lesson.after < before))
     for column in *lesson.random_columns[:3], lesson.features[:, 0], np.zeros(len(lesson.target)):
         assert lesson.lowest_J(np.column_stack([lesson.features, column])) <= before * (1 + 1e-12)
         assert np.sum((lesson.target - with_ones(lesson.features, column) @ [*beta, 0]) ** 2) == approx(before)
@@ -357,13 +375,17 @@ def test_the_sum_is_a_matrix_product():
         assert [np.sum(v * v), (v.T @ v).item(), np.linalg.norm(v) ** 2] == approx([J, J, J])
 
 
-@says('"Linear" means linear in $\\beta$. With a column of $x^2$, a linear model draws a curve.')
+@says(
+    '"Linear" means linear in $\\beta$. With a column of $x^2$, a linear model draws a curve.',
+    r"The curve $\hat y = \beta_1 + \beta_2 x + \beta_3 x^2$ is a linear model",
+    r"The model $\hat y = \beta_1 + x^{\beta_2}$ is not linear",
+)
 def test_a_column_of_squares(lesson):
     for degree, columns in enumerate(lesson.matrices):
         best = np.polyfit(lesson.one_feature, lesson.target, degree)
         J = np.sum((lesson.target - np.polyval(best, lesson.one_feature)) ** 2)
         assert_reads(lesson.sum_of_columns.at(columns=columns), *best[::-1], J)
-    assert best[0] > 0 and "b" in linear_models()
+    assert best[0] > 0 and linear_models() == "ab"
 
 
 @says("The column of ones is $x$ to the power zero", "It finds the same plane", "pass `x.reshape(-1, 1)`")
