@@ -82,6 +82,10 @@ def _fitted_to_validation_rows(x: Array, y: Array, train: Array, validation: Arr
     return polynomial_mse(x, y, validation, validation, degree)
 
 
+def _sides_swapped(x: Array, y: Array, train: Array, validation: Array, degree: int) -> float:
+    return polynomial_mse(x, y, validation, train, degree)
+
+
 def _scored_on_every_row(x: Array, y: Array, train: Array, validation: Array, degree: int) -> float:
     return polynomial_mse(x, y, train, np.arange(len(y)), degree)
 
@@ -107,6 +111,7 @@ holdout_mse = Exercise(
         "This is the training error. Score on the validation rows.": _scored_on_training_rows,
         "The fit used every row, the held-out ones too. Fit to the training rows alone.": _fitted_to_every_row,
         "The model was fitted to the validation rows. Fit it to the training rows.": _fitted_to_validation_rows,
+        "The sides are swapped. Fit to the training rows, and score the validation rows.": _sides_swapped,
         "This scores every row. Score the validation rows alone.": _scored_on_every_row,
         "This is the square root of the MSE.": lambda *case: polynomial_mse(*case) ** 0.5,
         "This is the sum of the squared errors. Take their mean.": lambda *case: np.sum(_misses(*case) ** 2),
@@ -165,7 +170,10 @@ def _fault_in_one_draw(answer: Any, labels: Array, alpha: float, seed: int) -> s
     if counts != wanted:
         return f"The classes do not keep their proportions. You took {counts} rows of them, not {wanted}.{example}"
     if len(set(rows)) < len(rows):
-        return f"Some rows appear twice. Is the draw made with replacement?{example}"
+        return (
+            "Some rows appear twice. Draw without replacement, and return row numbers of the whole table, "
+            f"not positions within a class.{example}"
+        )
     return None
 
 

@@ -17,14 +17,14 @@ training_choice = Poll(
 )
 
 unbiased_is_best = Poll(
-    "The linear model is exactly true, and the data are noisy. Which is sure to have the lower mean squared error "
-    "as an estimate of β?",
+    "The linear model is exactly true and the data are noisy, so least squares is unbiased. Is there a λ > 0 at "
+    "which ridge estimates β with a lower mean squared error?",
     {
-        "Least squares, as it is unbiased": "Right on average can still be far off each time. Variance counts too.",
-        "Ridge, for some λ > 0": "A small enough penalty saves more in variance than it adds in bias².",
-        "Ridge, for every λ > 0": "A huge λ gives slopes near zero, whatever the truth. That bias can cost far more.",
+        "No, never": "Least squares is right on average, but it can be far off each time. Variance counts too.",
+        "Yes, always": "A small enough penalty saves more in variance than it adds in bias².",
+        "Only if the noise is large": "Less noise calls for a smaller λ, but there is still one that helps.",
     },
-    answer="Ridge, for some λ > 0",
+    answer="Yes, always",
 )
 
 slope_mse = Exercise(
@@ -35,6 +35,7 @@ slope_mse = Exercise(
         "That is the variance alone. Add the bias².": 1.28,
         "That is the bias² alone. Add the variance.": 0.36,
         "It looks as if the bias is not squared.": 1.88,
+        "It looks as if the variance has σ in it, not σ².": 0.68,
         "It looks as if the variance is multiplied by c, not by c².": 1.96,
     },
 )
@@ -46,6 +47,7 @@ degrees_of_freedom = Exercise(
         "It looks as if the intercept is not counted.": 1.8,
         "It looks as if the singular values are not squared.": 13 / 6,
         "That is the count with no penalty.": 4,
+        "It looks as if the repeated singular value is counted only once.": 2.3,
     },
 )
 

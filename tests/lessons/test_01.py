@@ -33,6 +33,12 @@ MISTAKES = {
         ("[validation]", "[train]"),
         ("[train]", ""),
         ("[train]", "[validation]"),
+        (
+            "x[train], y[train]",
+            "x[validation], y[validation]",
+            "y[validation] - model.predict(x[validation])",
+            "y[train] - model.predict(x[train])",
+        ),
         ("[validation]", ""),
         ("**2)", "**2) ** 0.5"),
         ("mean", "sum"),
@@ -99,7 +105,7 @@ class_names = ["other", "Chinstrap"]
 """
 GIVEN = [
     # Wording, and definitions
-    *["# 01 ·", "four ways", "four situations", "has two errors", "two features", "these two sides"],
+    *["# 01 ·", "four ways", "four situations", "has two errors", "two features", "two sides"],
     *["Degree 1 is a straight line", "Degree 2 is a parabola", r"is halves, $\alpha = 0.5$", "With $k = 1$ the method"],
     *["holds the middle 90%", "the first 10 malignant", "We make 500 splits", "repeat the 200 splits"],
     # Settings
@@ -176,7 +182,7 @@ def results(lesson):
         f"and {one_nn * len(lesson.held_out):.0f} on the {len(lesson.held_out)} validation rows, which is {one_nn:.1%}",
         "risen to {:.1%}, but the validation error has fallen to {:.1%}".format(*knn_errors(lesson, 15)),
         f"It runs from {halves.min():.1f} to {halves.max():.1f}",
-        f"estimates run from {halves.min():.1f} to {halves.max():.1f}",
+        f"for the parabola run from {halves.min():.1f} to {halves.max():.1f}",
         f"is degree {wins.argmax()}, with only {wins.max()} of the {wins.sum()} splits",
         f"only {len(cvlab.holdout(392, 0.05)[0][1])} losses",
         f"only {len(cvlab.holdout(392, 0.9)[0][0])} rows",
@@ -277,8 +283,12 @@ def test_the_training_error_never_rises(lesson):
 @says(
     "to over a million",
     "The validation error falls, and then rises.",
+    "A model that is too simple **underfits**, and one that is too flexible **overfits**.",
+    "No, it is too simple.",
+    "More flexibility lowers both errors.",
+    "More flexibility lowers the training error, and raises the validation error.",
     "Degree 10 is useless with 20 training rows, and does little harm with 300.",
-    "At the lower degrees it even reverses",
+    "At the lower degrees the validation error is even below the training error",
     "The surer sign of overfitting is a validation error that rises with flexibility while the training error falls. "
     "A gap alone can also come from a model that underfits.",
 )
@@ -312,6 +322,8 @@ def test_knn_by_hand_by_cvlab_and_by_scikit_learn(lesson):
 
 @says(
     "The training error of 1-NN is zero",
+    "It would be zero whatever the labels were",
+    "a **smaller** $k$ is **more** flexible",
     "no two have the same measurements",
     "That is close to its error on new tumours.",
     "Towards $k = 1$ the training error falls while the validation error rises",
@@ -320,6 +332,8 @@ def test_knn_by_hand_by_cvlab_and_by_scikit_learn(lesson):
 def test_knn_overfits_on_other_splits_too(lesson):
     assert len(np.unique(lesson.X, axis=0)) == len(lesson.X)
     assert (np.diff(lesson.knn_training) > 0).any()
+    mixed_up = np.random.default_rng(0).permutation(lesson.labels)
+    assert cvlab.cross_validate(lesson.knn(1), lesson.X, mixed_up, [(lesson.known, lesson.known)]).error == 0
     splits = list(cvlab.subsample(569, 0.5, repeats=20, stratify=lesson.labels, seed=1))
     training, validation = (
         cvlab.tune(lesson.knn, [201, 15, 1], lesson.X, lesson.labels, pairs).fold_errors
@@ -362,6 +376,9 @@ def test_the_luck_of_the_split_holds_for_other_seeds_too(lesson):
 
 @says(
     "more than three times as wide",
+    r"**A small $\alpha$** leaves few validation rows",
+    r"**A large $\alpha$** leaves few training rows",
+    "the hold-out also tends to choose too simple a model",
     "Every degree does worse",
     "the flexible ones do far worse. Degree 2 now wins most of the splits.",
     r"A small $\alpha$ makes the estimate noisy. A large $\alpha$ makes it pessimistic, and favours simple models.",

@@ -11,8 +11,8 @@ from .claims import assert_reads, says
 
 NO_AXIS = ("X.mean(axis=0)", "X.mean()")
 MISTAKES = {
-    "slope_mse": ["16 / 8", "0.8**2 * 2", "0.6**2", "0.6 + 0.8**2 * 2", "0.6**2 + 0.8 * 2"],
-    "degrees_of_freedom": ["16 / 20 + 2 * 4 / 8", "1 + 4 / 8 + 2 * 2 / 6", "1 + 3"],
+    "slope_mse": ["16 / 8", "0.8**2 * 2", "0.6**2", "0.6 + 0.8**2 * 2", "0.36 + 0.32", "0.6**2 + 0.8 * 2"],
+    "degrees_of_freedom": ["16 / 20 + 2 * 4 / 8", "1 + 4 / 8 + 2 * 2 / 6", "1 + 3", "1 + 16 / 20 + 4 / 8"],
     "ridge_predict": [
         "lambda X, y, lam, new: np.c_[np.ones(len(new)), new] @ np.linalg.solve((A := np.c_[y * 0 + 1, "
         "X]).T @ A + lam * np.eye(A.shape[1]), A.T @ y)",
@@ -90,7 +90,6 @@ GIVEN = [
     "panel near λ = 0",
     "(If β = 0",
     "With K = 10",
-    "higher with K = 2",
     "with the seeds 0 to 99",
     "a straight line with λ = 100",
     "The $x_i$ are −2, 0 and 2, the true slope is β = 3, and the noise has σ = 4",
@@ -102,9 +101,10 @@ GIVEN = [
     "# 04 · Ridge",
     "in three steps",
     "for two reasons",
-    "has two traps",
+    "has two problems",
     "\nλ = 0, always\n",
-    "\nRidge, for some λ > 0\nRidge, for every λ > 0\n",
+    "Is there a λ > 0 at",
+    "\nNo, never\nYes, always\n",
 ]
 
 
@@ -168,6 +168,7 @@ def results(lesson):
     p = lesson.X.shape[1]
     [(train, validation), *_] = lesson.folds
     wild = Ridge(lesson.lambdas[0]).fit(lesson.X_few, lesson.y_few)
+    wild_guesses = cross_val_predict(wild, lesson.X_few, lesson.y_few, cv=lesson.folds)
 
     def slope_errors(sigma):
         return total_error(lesson.x_fixed[:, None], [lesson.true_slope], sigma, lesson.penalties)
@@ -187,21 +188,23 @@ def results(lesson):
     gcv = mse(y, H @ y) / (1 - np.trace(H) / len(y)) ** 2
     loo = mse(y, cross_val_predict(Ridge(lesson.loo_curve.best), X, y, cv=len(y)))
     return [
-        f"take {len(lesson.ours)} cars at random, and lock the other {len(lesson.locked)} away",
+        f"take {len(lesson.ours)} cars at random, and set the other {len(lesson.locked)} aside",
         f"just {n} of ours",
         f"polynomial of degree {degree}",
         f"runs from {lesson.X_few[:, 0].min():g} to {lesson.X_few[:, 0].max():g}",
+        f"Between {lesson.X_few[:, 0].min():g} and {lesson.X_few[:, 0].max():g}, a polynomial",
         rf"\dots, z^{{{degree}}}$",
         f"K = {len(lesson.folds)}, so each fit trains on {len(train)} cars and predicts the other {len(validation)}",
-        f"promises {wild.predict(lesson.powers(np.array([4.0])))[0]:.0f} mpg",
+        f"predicts {wild.predict(lesson.powers(np.array([4.0])))[0]:.0f} mpg",
         f"training error is only {mse(lesson.y_few, wild.predict(lesson.X_few)):.1f},",
         f"At λ = {lesson.curve.best:.3g} the swings",
-        f"find {degree + 1} coefficients from {n} cars",
+        f"The CV error is {round(mse(lesson.y_few, wild_guesses), -2):,.0f}.",
         f"simulate {len(lesson.unit_noise):,} data sets",
         f"At λ = {best[1]:g} they are",
         f"fallen from {errors[0]:.3f} to {errors.min():.3f}",
-        f"From λ = {lesson.penalties[errors > errors[0]][0]:g} on",
-        "It is at {:g}, {:g}, {:g} and {:g}, which is σ²".format(*best),
+        f"From λ = {lesson.penalties[errors > errors[0]][0]:g} on, the bias² is larger than the variance",
+        "It is at {:g}, {:g}, {:g} and {:g}, which is σ² each time".format(*best),
+        f"for our true slope of {lesson.true_slope}. More",
         f"all {len(y)} of our cars",
         f"makes {p} features",
         f"{ten.one_se / ten.best:.0f} times as large, yet its CV error is only "
@@ -230,12 +233,14 @@ def poll_answers(lesson):
     training = {"λ = 0, always": winners == {0}, "A moderate λ": 0 not in winners}
     training["It depends on the noise"] = not any(training.values())
 
-    errors = np.array([total_error(*model, lambdas) for model in true_linear_models()])
-    ridge_wins = errors[:, 1:] < errors[:, :1]
+    noises = np.array([0.03, 0.3, 3, 30])
+    small_too = np.r_[0, np.logspace(-6, 5, 60)]
+    errors = np.array([[total_error(X, beta, s, small_too) for s in noises] for X, beta, _ in true_linear_models()])
+    ridge_can_win = errors[..., 1:].min(axis=-1) < errors[..., 0]  # model × noise
     estimating = {
-        "Least squares, as it is unbiased": not ridge_wins.any(),
-        "Ridge, for some λ > 0": ridge_wins.any(axis=1).all() and not ridge_wins.all(),
-        "Ridge, for every λ > 0": ridge_wins.all(),
+        "No, never": not ridge_can_win.any(),
+        "Yes, always": ridge_can_win.all(),
+        "Only if the noise is large": ridge_can_win[:, -1].all() and not ridge_can_win[:, 0].all(),
     }
     [training_choice] = filter(training.get, training)
     [unbiased_is_best] = filter(estimating.get, estimating)
@@ -288,8 +293,11 @@ def test_the_objective_and_its_derivatives(lesson):
 
 @says(
     r"\beta_0 = \bar y - \beta_1 \bar x_1 - \dots - \beta_p \bar x_p",
+    r"residual $i$ is $(y_i - \bar y) - \sum_j \beta_j (x_{ij} - \bar x_j)$",
+    r"the vector of residuals is $y_c - X_c\beta$",
     r"-2X_c^\top(y_c - X_c\beta) + 2\lambda\beta = 0",
     r"\hat\beta(\lambda) = (X_c^\top X_c + \lambda I)^{-1}X_c^\top y_c",
+    r"$(X_c^\top X_c + \lambda I)\beta = X_c^\top y_c$",
     "For any λ > 0 the inverse exists, even with more features than rows",
     "`cvlab.Ridge` gives the same numbers",
 )
@@ -300,6 +308,7 @@ def test_the_ridge_formula(lesson):
         Xc = X - X.mean(axis=0)
         yc = y - y.mean()
         assert fit.intercept_ == approx(y.mean() - X.mean(axis=0) @ fit.coef_)
+        assert y - fit.predict(X) == approx(yc - Xc @ fit.coef_)
         assert -2 * Xc.T @ (yc - Xc @ fit.coef_) + 2 * lam * fit.coef_ == approx(0, abs=1e-8)
         assert np.linalg.inv(Xc.T @ Xc + lam * np.eye(X.shape[1])) @ Xc.T @ yc == approx(fit.coef_)
     assert np.r_[lesson.intercept, lesson.slopes] == approx(np.r_[lesson.model.intercept_, lesson.model.coef_])
@@ -310,7 +319,7 @@ def test_the_ridge_formula(lesson):
     "its minimum is always at λ = 0",
     "The training loss is always lowest at λ = 0, so it cannot choose λ",
     "A larger λ makes that sum smaller",
-    "A huge λ gives slopes near zero",
+    "A **smaller** λ is **more** flexible, so overfitting is now on the left",
 )
 def test_a_larger_penalty_means_more_loss_and_smaller_slopes():
     for X, y, _ in problems():
@@ -330,13 +339,14 @@ def test_dial_readout(lesson):
 
 
 @says(
-    "far more than the cars near that weight manage",
-    "The CV error is above the top of the panel",
+    "far more than the cars near that weight get",
     "the swings have gone",
     "it follows the grey cars much better",
     "The slopes are close to zero",
     "the slopes shrink almost to zero",
-    "the fit that leaves out the lightest car",
+    "At λ = 0.01 the curve looks smooth, yet the CV error is still high. Most of it comes from the lightest car",
+    "its training error is low and its CV error is high. It **overfits**",
+    "Both errors are high: it **underfits**",
 )
 def test_what_the_dial_promises(lesson):
     x = lesson.x
@@ -344,7 +354,9 @@ def test_what_the_dial_promises(lesson):
     ends = lesson.lambdas[0], lesson.curve.best, lesson.lambdas[-1]
     wild, calm, flat = (Ridge(lam).fit(lesson.X_few, lesson.y_few) for lam in ends)
     along = lesson.powers(lesson.x_grid)
-    assert y[lesson.ours][abs(x[lesson.ours] - 4) < 0.15].mean() < 17 and lesson.curve.errors[0] > lesson.top
+    assert y[lesson.ours][abs(x[lesson.ours] - 4) < 0.15].mean() < 17
+    assert lesson.training_errors[0] < lesson.lowest < min(lesson.curve.errors[[0, -1]]) / 2
+    assert lesson.lowest < lesson.training_errors[-1] and lesson.curve.errors.max() < lesson.top
     assert np.sum(np.diff(np.sign(np.diff(wild.predict(along)))) != 0) >= 6 and (np.diff(calm.predict(along)) < 0).all()
     wild_error, calm_error = (
         mse(y[lesson.others], fit.predict(lesson.powers(x[lesson.others]))) for fit in (wild, calm)
@@ -353,7 +365,9 @@ def test_what_the_dial_promises(lesson):
     assert flat.predict(along) == approx(lesson.y_few.mean(), abs=0.5) and abs(flat.coef_).max() < 0.1
     for lam in 0.001, 0.01:
         losses = (lesson.y_few - cross_val_predict(Ridge(lam), lesson.X_few, lesson.y_few, cv=lesson.folds)) ** 2
-        assert losses[x[lesson.few].argmin()] > 0.75 * losses.sum()
+        assert losses[x[lesson.few].argmin()] > 0.75 * losses.sum() and losses.mean() > 5 * lesson.lowest
+    smooth = Ridge(0.01).fit(lesson.X_few, lesson.y_few).predict(along)
+    assert np.diff(smooth).clip(0).sum() < np.diff(wild.predict(along)).clip(0).sum() / 8
 
 
 @says("The CV error is lowest in between", "the CV error is high at both ends")
@@ -377,13 +391,15 @@ ONE_FEATURE = [(np.array([1, -2, 0.5, 3]), 1.5, 2, 3), (np.array([2.0, 1, -1]), 
     r"\mathbb E[(\hat\beta - b)^2]",
     "The middle term is zero",
     r"\text{MSE} = \text{bias}^2 + \text{variance}",
-    "An estimate's MSE is its bias² plus its variance. Ridge adds bias and removes variance",
+    "An estimate's MSE is its bias² plus its variance. Ridge adds bias and lowers the variance",
     r"\text{variance of } \hat\beta(0) = \frac{\sigma^2 \sum_i x_i^2}{S^2} = \frac{\sigma^2}{S}",
     r"\text{MSE} = \underbrace{(1 - c)^2\beta^2}_{\text{bias}^2} + "
     r"\underbrace{c^2\,\frac{\sigma^2}{S}}_{\text{variance}}",
     r"\text{MSE}(\lambda) = \frac{\lambda^2\beta^2 + \sigma^2 S}{(S + \lambda)^2}",
     r"$1 - c = \lambda/(S + \lambda)$",
     "Least squares is unbiased here",
+    r"so the bias is $c\beta - \beta$. It multiplies the variance by $c^2$",
+    "closer together, but centred below the true slope: less variance, and some bias",
 )
 def test_bias_and_variance_of_one_slope():
     for x, beta, sigma, lam in ONE_FEATURE:
@@ -397,7 +413,7 @@ def test_bias_and_variance_of_one_slope():
         assert mse(beta, ridge) == approx((b - beta) ** 2 + ridge.var())
         assert ((b - beta) ** 2, ridge.var()) == approx(((1 - c) ** 2 * beta**2, c**2 * sigma**2 / S))
         assert mse(beta, ridge) == approx((lam**2 * beta**2 + sigma**2 * S) / (S + lam) ** 2)
-        assert ridge.var() < plain.var() and b != approx(beta)
+        assert ridge.var() < plain.var() and b == approx(c * beta) and abs(b) < abs(beta)
 
 
 @says(
@@ -426,6 +442,7 @@ def test_the_estimate_of_one_slope():
     "At λ = 0 that is negative",
     r"\lambda^* = \frac{\sigma^2}{\beta^2}",
     "the MSE just keeps falling",
+    r"The MSE keeps falling until $\lambda\beta^2 = \sigma^2$, and rises after that",
 )
 def test_the_best_penalty_for_one_slope():
     lambdas = np.arange(0, 20, 0.001)
@@ -436,6 +453,7 @@ def test_the_best_penalty_for_one_slope():
         unsimplified = 2 * lam * beta**2 * (S + lam) - 2 * (lam**2 * beta**2 + sigma**2 * S)
         assert derivative[1000 * lam] == approx(unsimplified / (S + lam) ** 3)
         assert derivative[1000 * lam] == approx(2 * S * (lam * beta**2 - sigma**2) / (S + lam) ** 3)
+        assert (derivative[: errors.argmin()] < 0).all() and (derivative[errors.argmin() + 1 :] > 0).all()
         assert derivative[0] < 0 and lambdas[errors.argmin()] == approx(sigma**2 / beta**2, abs=0.001)
         assert (np.diff(total_error(x[:, None], [0], sigma, lambdas)) < 0).all()
 
@@ -462,6 +480,7 @@ def test_a_small_step():
     "some λ > 0 beats least squares with any number of features",
     "Even if the linear model is true, with noisy data some λ > 0 has a lower MSE than least squares",
     "More noise calls for a larger penalty",
+    "Less noise calls for a smaller λ, but there is still one that helps",
 )
 def test_some_shrinkage_always_helps_and_more_noise_wants_more():
     lambdas = np.r_[0, np.logspace(-4, 4, 400)]
@@ -484,6 +503,7 @@ def test_one_slope_readout_and_simulation(lesson):
 @says(
     "Choose λ on the CV curve, at the minimum or by the one-standard-error rule. Then refit on all the rows",
     "it stays between 1 and 10",
+    "The curve itself is higher with K = 2",
     "to one SE above it",
 )
 def test_the_two_rules(lesson):
@@ -500,6 +520,15 @@ def test_the_two_rules(lesson):
     assert (lesson.curves[2].errors > lesson.ten_fold.errors).all()
     for lam in lesson.ten_fold.best, lesson.ten_fold.one_se:
         assert lesson.locked_error(cvlab.Ridge(lam), lesson.X) == approx(locked_error(lesson, Ridge(lam), lesson.X))
+
+
+@says("an SE from so few folds is itself mostly luck")
+def test_the_standard_error_of_two_folds_is_luck(lesson):
+    X = lesson.X[lesson.ours]
+    y = lesson.y[lesson.ours]
+    curves = [cvlab.ridge_curve(X, y, lesson.grid, cvlab.kfold(len(y), 2, seed=seed)) for seed in range(30)]
+    low, high = np.percentile([curve.standard_errors[curve.errors.argmin()] for curve in curves], [10, 90])
+    assert high > 5 * low
 
 
 @says("its worst result was worse", "ridge does about the same as least squares")
