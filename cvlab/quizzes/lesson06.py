@@ -79,11 +79,11 @@ second_neighbour = following_the_data(
 )
 
 majority = Poll(
-    "There are 50 rows of each of two classes. What is the LOO error of predicting the commoner training label?",
+    "There are 50 points of each of two classes. What is the LOO error of predicting the commoner training label?",
     {
-        "0%": "It cannot even see the features. Which label is commoner once a row is held out?",
-        "50%": "That is its true error. But count the labels that remain when one row is held out.",
-        "100%": "The held-out row's class is always outvoted, by 50 to 49.",
+        "0%": "It cannot even see the features. Which label is commoner once a point is held out?",
+        "50%": "That is its true error. But count the labels that remain when one point is held out.",
+        "100%": "The held-out point's class is always outvoted, by 50 to 49.",
     },
     answer="100%",
 )
@@ -135,6 +135,10 @@ def _count_of_mistakes(X: Array, y: Array) -> float:
     return len(y) * _neighbour_error(X, y)
 
 
+def _percentage(X: Array, y: Array) -> float:
+    return 100 * _neighbour_error(X, y)
+
+
 def _by_absolute_differences(X: Array, y: Array) -> float:
     return _error_from_distances(abs(X[:, None] - X).sum(axis=2), y)
 
@@ -159,6 +163,7 @@ neighbour_loo = Exercise(
         "You get 0 every time, which is what happens if each point can be its own neighbour.": _copies_itself,
         "This looks like the accuracy. The error is the share that is wrong.": _accuracy,
         "This looks like a count, where a rate is wanted.": _count_of_mistakes,
+        "This looks like a percentage. Return a fraction between 0 and 1.": _percentage,
         "This adds up absolute differences. Euclidean distance adds up their squares.": _by_absolute_differences,
         "Each point seems to copy the farthest point, not the nearest.": _copies_the_farthest,
     },
@@ -194,6 +199,10 @@ def _opposite_labels(X: Array, y: Array) -> int:
     return min(min(counts), len(y) - max(counts))
 
 
+def _class_1_above_an_inner_cut(X: Array, y: Array) -> int:
+    return min(int(np.sum(y != (x > cut))) for x in X.T for cut in np.unique(x)[:-1])
+
+
 def _rate_of_mistakes(X: Array, y: Array) -> float:
     return _fewest_mistakes(X, y) / len(y)
 
@@ -223,6 +232,7 @@ stump_mistakes = Exercise(
         "It looks as if the first feature is skipped.": _without_the_first_feature,
         "It looks as if the last feature is skipped.": _without_the_last_feature,
         "It looks as if class 1 is always put above the cut. It may belong below.": _class_1_above,
+        "It looks as if class 1 is always put above the cut. Let each side vote.": _class_1_above_an_inner_cut,
         "It looks as if the sides must get opposite labels. One label may be commoner on both.": _opposite_labels,
         "This looks like a rate, where a count is wanted.": _rate_of_mistakes,
     },

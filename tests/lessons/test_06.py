@@ -28,6 +28,7 @@ MISTAKES = {
         ("np.inf", "0"),
         ("!=", "=="),
         ("np.mean", "np.sum"),
+        ("np.mean", "100 * np.mean"),
         ("np.linalg.norm(differences, axis=2)", "abs(differences).sum(axis=2)"),
         ("np.inf", "0", "argmin", "argmax"),
     ],
@@ -37,6 +38,12 @@ MISTAKES = {
         ("in X.T", "in X.T[1:]"),
         ("in X.T", "in X.T[:-1]"),
         ("minority(y[column <= cut]) + minority(y[column > cut])", "np.sum(y != (column > cut))"),
+        (
+            "in column:",
+            "in np.unique(column)[:-1]:",
+            "minority(y[column <= cut]) + minority(y[column > cut])",
+            "np.sum(y != (column > cut))",
+        ),
         (
             "in column:",
             "in np.unique(column)[:-1]:",
@@ -90,11 +97,10 @@ GIVEN = [
     "depth 1",
     "depth-1 tree",
     "between two neighbouring values",
-    "either 0 or 1, and 1 is a mistake",
     "the two functions",
-    "we make 100 rows",
-    "Now take 50 rows of each class",
-    "There are 50 rows of each of two classes",
+    "we make 100 points",
+    "Now take 50 points of each class",
+    "There are 50 points of each of two classes",
     "at 1, 2, 4, 7, 9 and 14",
     "Six points lie",
     "between 0 and 1",
@@ -102,7 +108,6 @@ GIVEN = [
     "KNeighborsClassifier(1)",
     "cvlab puzzle 1",
     "each of the 100 labels",
-    "out of 2ⁿ equally",
     # The polls' options.
     "stump make?\n0\n1\n3\n5\n",
     "1-NN make?\n0\n4\n6\n7\n",
@@ -171,6 +176,7 @@ def results(lesson):
         f"LOO error is {stump:.1%}, against {neighbour:.1%} for 1-NN. Both beat the baseline's {baseline:.1%}",
         f"deviation of {spread[3]:.0f} g, and bill length has one of only {spread[0]:.1f} mm",
         f"falls from {neighbour:.1%} to {standardised:.1%}",
+        f"Why does 1-NN do {'worse' if neighbour > stump else 'better'}?",
         f"just {len(lesson.y) * (stump - standardised):.0f} birds",
     ]
 
@@ -189,7 +195,12 @@ def poll_answers(lesson):
 # The puzzles
 
 
-@says("The stump gets B wrong", "1-NN gets every training point right", "That is a cross, and A is a diamond")
+@says(
+    "with 0 for a diamond and 1 for a cross",
+    "The stump gets B wrong",
+    "1-NN gets every training point right",
+    "That is a cross, and A is a diamond",
+)
 def test_the_practice_board(lesson):
     X, y = puzzle(lesson, "practice")
     assert letters(np.array(oracles.stump(X, y, X)) != y) == "B"
@@ -197,18 +208,23 @@ def test_the_practice_board(lesson):
     assert nearest(X)["A"] == "B" and y[:2].tolist() == [0, 1]
 
 
-@says("No answer in either puzzle depends on how ties are broken", "right, with either cut")
+@says("No answer in either puzzle depends on how ties are broken", "correct, with either cut")
 def test_no_answer_hangs_on_a_tie(lesson):
     for name in "practice", "first", "second":
         assert all(len(possible) == 1 for model in verdicts(*puzzle(lesson, name)) for possible in model)
 
 
-@says("LOO fits the classifier afresh for each held-out point. That includes the stump's choice of feature.")
+@says(
+    "LOO fits the classifier afresh for each held-out point. That includes the stump's choice of feature.",
+    "either 0 or 1, and 1 is a mistake",
+    "The **LOO error** is the number of LOO mistakes divided by the number of points",
+)
 def test_our_loop_and_cvlab_agree_with_refitting(lesson):
     for name in "practice", "first", "second":
         X, y = puzzle(lesson, name)
         for function in lesson.leave_each_out, lesson.loo_mistakes:
             assert [letters(function(model, X, y)) for model in (Stump(), KNN(1))] == wrong(X, y)
+        assert loo(Stump(), X, y) == approx(len(wrong(X, y)[0]) / len(y))
     assert {feature for feature, _ in stumps_by_fold(*puzzle(lesson, "second"))} == {0, 1}
 
 
@@ -232,11 +248,13 @@ def test_the_first_puzzle(lesson):
     "two cuts tie with 2 training mistakes each",
     "A vertical cut, at x₁ = 3.5, gets I and J wrong. A horizontal cut, at x₂ = 6.5, gets E and F wrong",
     "the horizontal cut has only 1 training mistake. The vertical cut still has 2",
-    "| A, B, C, D, G or H | 2 | 2 | vertical, by a tie | right, with either cut |",
+    "| A, B, C, D, G or H | 2 | 2 | vertical, by a tie | correct, with either cut |",
     "| E or F | 2 | 1 | horizontal | wrong |",
     "| I or J | 1 | 2 | vertical | wrong |",
     "The cut is horizontal when E or F is held out, and vertical in every other fold",
-    "turns only at E and F",
+    "Each time it is horizontal, it gets the held-out point wrong",
+    "When the counts tie, our stump takes the vertical cut",
+    "Every point's nearest neighbour has the same label as the point, so 1-NN is right in every fold",
     "The vertical cut misses I and J. Without E or F the cut turns horizontal, and misses that point",
     "Both of the good cuts are right about A, B, C, D, G and H",
     "Fitting once and counting gives the training mistakes, which can be far fewer than the LOO mistakes.",
@@ -371,6 +389,14 @@ def test_your_own_point(lesson):
     lesson.tamper.at()
 
 
+@says("The cut lies midway between the training points on either side of it", "keeps the cut with the fewest training")
+def test_where_the_stump_cuts(lesson):
+    X, y = lesson.fixed_points, lesson.fixed_labels
+    stump = Stump().fit(X, y)
+    assert stump.threshold_ == (X[y == 0, 0].max() + X[y == 1, 0].min()) / 2
+    assert np.sum(stump.predict(X) != y) == min(training_mistakes(x, y) for x in X.T)
+
+
 @says("A point that lies among the other class is a mistake for both", "one stray point is outvoted")
 def test_a_stray_point(lesson):
     for position in product([5.5, 6.5, 7], [1.5, 3.5, 5.5]):
@@ -408,11 +434,13 @@ def test_what_suits_each_classifier():
 @says(
     "All the crosses, and no diamonds",
     "at 49, 50 and 51 crosses",
-    "The LOO mistakes are then just the rows of the smaller class",
+    "If one class has at least two more points than the other, it wins the vote in every fold",
+    "The LOO mistakes are then just the points of the smaller class",
+    'so the prediction is "cross". Hold out a cross, and the prediction is "diamond"',
     "49 diamonds face 50 crosses",
     "is always outvoted, by 50 to 49",
     "the LOO error is that class's share, which is below 50%",
-    "LOO can be badly wrong when removing one row reverses a classifier's prediction.",
+    "LOO can be badly wrong when removing one point reverses a classifier's prediction.",
 )
 def test_the_majority_vote(lesson):
     for crosses in range(101):
@@ -433,6 +461,8 @@ def test_stratified_folds_give_the_true_error():
 
 @says(
     "The true error is then 50%",
+    "out of 2ⁿ equally",
+    "each fold is wrong with probability ½",
     "The rare large overestimate exactly cancels the many small underestimates",
     "has an expected value of 50%",
 )
@@ -468,7 +498,7 @@ def test_the_penguins(lesson):
     assert binom.cdf(np.sum(standardised & ~stump), np.sum(standardised != stump), 0.5) > 0.1  # a sign test
 
 
-@says("1-NN depends on the features' units, and a stump does not.")
+@says("1-NN depends on the features' units, and a stump does not.", "so units make no difference to it")
 def test_units(lesson):
     X, y = lesson.X, lesson.y
     for rescaled in X / [1, 1, 1, 1000], StandardScaler().fit_transform(X):
@@ -503,7 +533,11 @@ def test_trying_some_cuts_fails(lesson, cuts):
     assert lesson.check("stump_mistakes", code).right is False
 
 
-@says("we get the same LOO errors as before", "its answer can differ from a stump worked by eye")
+@says(
+    "the error is one minus the mean accuracy",
+    "we get the same LOO errors as before",
+    "its answer can differ from a stump worked by eye",
+)
 def test_scikit_learn(lesson):
     tree = DecisionTreeClassifier(max_depth=1, random_state=0)
     X, y = puzzle(lesson, "practice")
