@@ -5,7 +5,7 @@ from . import Exercise, Poll
 
 direction_of_bias = Poll(
     "Suppose that more training rows give a better model. You run 2-fold CV, and then fit a final model to all the "
-    "rows. On average, as an estimate of that model's test error, the CV error is",
+    "rows. On average, as an estimate of that model's test error, the CV estimate is",
     {
         "Too low": "That is true of the training error. In CV, no model is scored on rows that it was trained on.",
         "Just right": "It is right for a model trained on half the rows. Yours is trained on all of them.",
@@ -68,7 +68,7 @@ cv_bias = Exercise(
         "The sign looks reversed. Is CV too high or too low?": lambda n, K, p: -_bias(n, K, p),
         "It looks as if the model trains on one fold only.": _bias_training_on_one_fold,
         "This holds out K rows, but K counts the folds.": lambda n, K, p: _curve(n - K, p) - _curve(n, p),
-        "This is the expected CV estimate. Subtract the expected test error.": lambda n, K, p: _curve(n - n / K, p),
+        "This is the average CV estimate. Subtract the average test error.": lambda n, K, p: _curve(n - n / K, p),
         "This compares with the noise alone, not with the error at n rows.": lambda n, K, p: _curve(n - n / K, p) - 1,
         "It looks as if p stays at 5, whatever value is passed.": lambda n, K, p: _bias(n, K, 5),
         "This is the bias as a fraction of the test error. The exercise asks for the difference.": (

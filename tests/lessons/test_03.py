@@ -53,14 +53,14 @@ GIVEN = [
     *("p = 5 features", "mean 0", "(sd) 1", "σ = 1", "1,000 data sets", "60 rows", "n = 40", "m = 40", "first 150"),
     *("divide 40", "between 0 and 1", "is 1 if the feature is above 0.5, and 0 otherwise", "n = 120 and K = 8"),
     *("K from 2 to 5, and then to 10", "back to K = 2, and raise n to 60", "set K = 10", "K from 2 to 40", "At K = 40"),
-    *("At noise 0.1, which has the smaller spread: K = 2 or LOO? And at noise 0.5?", "from 2 to n"),
+    *("from K = 2 to LOO, how much does the spread change at noise 0.1? And at noise 0.5?", "from 2 to n"),
     *("At α = 0.1, move the repeats from 1 to 30", "With 30 repeats, raise α to 0.5", "2-fold CV", "10-fold CV"),
     *("`fold_errors(40, K)` with target `average_error(40)`", "`stump_errors(0.5, K)` with target `0.5`"),
     # Wording.
     *("two folds, with ten", "three things", "Three kinds", "three different", "all three", "of the three"),
-    *("the third", "The third", "A third learner", "one of two things", "half the rows", "heading for zero?"),
+    *("the third", "The third", "A third learner", "one of two things", "heading for zero?"),
     # The polls' options.
-    *("of that model's test error, the CV error is\nToo low\nJust right\nToo high", "It always rises"),
+    *("of that model's test error, the CV estimate is\nToo low\nJust right\nToo high", "It always rises"),
     *("It always falls", "It falls to zero"),
 ]
 KS = [2, 5, 10, 20, 40]
@@ -148,14 +148,14 @@ def results(lesson):
     return [
         f"On average, the estimate is too {too}.",
         f"CV is **{mood}**: it makes the final model look {look} than it is",
-        f"still falling steeply there, a small K will be {mood}",
+        f"If it is much higher, that K will be {mood}",
         f"CV scores models trained on m = n(1 − 1/K) rows. So it is {mood} whenever more rows help, and a larger K "
         "shrinks that bias.",
         f"from {relative_bias(2):.1%} of the test error to {relative_bias(5):.1%}, and then to {relative_bias(10):.1%}",
         f"No, it falls to {relative_bias(2, n=60):.1%}",
         f"The second {change(sd(two), sd(loo), 2)}",
-        f"At noise 0.1 it is LOO: the sd {change(*clean, 3)}",
-        f"At noise 0.5 it is K = 2: the sd {change(*coins, 3)}",
+        f"At noise 0.1 the sd {change(*clean, 3)}",
+        f"At noise 0.5 the sd {change(*coins, 3)}",
         f"In both cases sd/√K is too {size}",
         f"it claims {claimed_sd(ten):.2f} against a real {sd(ten):.2f}",
         f"average {halves.mean():.2f}, against a test error of {curve(40):.2f}",
@@ -220,9 +220,17 @@ def test_the_loop_agrees_with_cvlab(lesson, K):
     "as long as m > p + 2",
     r"m = n - \frac nK = n\,\Big(1 - \frac1K\Big)",
     "on average, CV reports the height of the learning curve at m",
+    "the curve falls, and so it is higher at m than at n",
+    "A larger K brings m closer to n, and shrinks the bias",
+    "The learning curve is flatter there",
+    "half the rows",
+    "**Go higher when rows are scarce.** The learning curve is then often steep",
+    "Once the learning curve has flattened, a small K has little bias",
 )
 def test_cv_reports_the_learning_curve_at_m(lesson, world):
     assert world.truths.mean() == approx(curve(40), rel=0.01)
+    heights = curve(np.arange(8, 200))
+    assert (np.diff(heights) < 0).all() and (np.diff(heights, 2) > 0).all() and relative_bias(2, n=1000) < 0.01
     for n, K in (30, 2), (40, 2), (40, 5), (40, 10), (60, 2):
         [m] = {len(train) for train, _ in folds(K, n)}
         estimates = world.linear(folds(K, n)).mean(axis=1)
@@ -264,6 +272,10 @@ def test_readouts_of_the_spreads(lesson):
 
 @says(
     "Only the first grows.",
+    "The third shrinks too",
+    "fits to half the rows are erratic, and fits to nearly all the rows are steadier",
+    "Its error averages fewer rows, so it varies more",
+    "For least squares its spread falls",
     "most of that fall is over by K = 5",
     "For LOO that spread is zero",
     "A large K makes one fold's error vary more, and LOO makes the spread from reshuffling zero. Neither is the spread "
@@ -278,6 +290,8 @@ def test_the_three_spreads_of_least_squares(lesson, world):
     reshuffled = [sd(cvlab.cross_validate_many(cvlab.LeastSquares(), X, y, folds(K))) for K in KS]
     assert (np.diff(one_fold) > 0).all() and (np.diff(new_data) < 0).all() and (np.diff(reshuffled) < 0).all()
     assert new_data[0] - new_data[1] > 0.6 * (new_data[0] - new_data[-1])
+    half, nearly_all = (coefficients(world.X[:, :m], world.y[:, :m]).std(axis=0) for m in (20, 39))
+    assert (half > 1.3 * nearly_all).all()
     assert reshuffled[-1] < 1e-9 and new_data[-1] > 0.25
 
 
@@ -301,7 +315,11 @@ def test_the_spread_depends_on_the_data_and_on_the_learner(world):
 @says(
     r"\mathrm{Var}(\text{CV estimate}) = \frac{\mathrm{Var}(e_1)}{K} + \frac{K - 1}{K}\,\mathrm{Cov}(e_1, e_2).",
     "K(K − 1) ordered pairs",
-    "the first term is the same for every K, so the whole rise comes from the second",
+    "is wrong with probability ½, whatever the stump predicts",
+    "so its variance is K/(4n). The first term is then 1/(4n) for every K",
+    "the whole rise comes from the covariance",
+    "The covariance is positive under LOO",
+    "Dividing the sum by K divides its variance by K²",
     "The reason is the covariance.",
 )
 @pytest.mark.parametrize("K", KS)
@@ -312,8 +330,15 @@ def test_the_variance_of_the_estimate(world, K):
     pairs = covariances[~np.eye(K, dtype=bool)]
     assert len(pairs) == K * (K - 1)
     assert sd(errors) ** 2 == approx(variance / K + (K - 1) / K * pairs.mean())
-    assert variance / K == approx(0.25 / 40, rel=0.1)
+    assert variance == approx(K / (4 * 40), rel=0.1) and errors.mean() == approx(0.5, abs=0.02)
+    assert errors.sum(axis=1).var() / K**2 == approx(sd(errors) ** 2) and pairs.mean() > 0
     assert sd(errors) ** 2 - claimed_sd(errors) ** 2 == approx(pairs.mean(), rel=0.02)
+
+
+@says("It is positive if they tend to be high together and low together, and it is 0 if they are independent")
+def test_what_a_covariance_is():
+    shared, first, second = np.random.default_rng(0).normal(size=(3, 100_000))
+    assert np.cov(shared + first, shared + second)[0, 1] > 0.9 and abs(np.cov(first, second)[0, 1]) < 0.02
 
 
 @says("close to the training error, which is too low", "so the estimate is too high")
@@ -331,7 +356,7 @@ def test_why_the_stump_swings_under_leave_one_out(lesson):
 
 
 @says(
-    "The fold errors are not independent, so sd/√K tends to be too small.",
+    "The fold errors tend to be high or low together, and then sd/√K is too small on average.",
     "the real spread is about twice the claim",
 )
 def test_the_folds_claim_too_little_spread(lesson, world):
@@ -346,7 +371,7 @@ def test_the_folds_claim_too_little_spread(lesson, world):
     "Even after 30 repeats it is above the spread of 10-fold CV, which needs only 10 fits",
     "about the same bias as for K = 2",
     "take α = 0.1 or 0.2**, and well over 1/α repeats",
-    "At α = 0.1 and with the same number of fits, K-fold CV does better here",
+    "Ten repeats at α = 0.1 cost the same as 10-fold CV, but have a larger spread here",
 )
 def test_repeats_cut_spread_but_not_bias(world):
     for alpha, K in (0.1, 10), (0.2, 5), (0.5, 2):
@@ -375,7 +400,11 @@ def test_which_k_wins_the_last_exercise(lesson, world):
     assert min(KS, key=lambda K: rms_miss(world.classified(0.5, K), 0.5)) == 2
 
 
+@says("K = 5 trains on 48 rows, where the error has levelled off. K = 2 trains on 30, where it may still be falling")
 def test_scikit_learns_curve_ends_on_five_fold_cv(lesson):
+    assert [len(folds(K, 60)[0][0]) for K in (5, 2)] == [48, 30]
+    error = dict(zip(lesson.rows_used, -lesson.scores.mean(axis=1)))
+    assert error[40] == approx(error[48], abs=0.1) and error[20] > error[40] + 0.3
     assert -lesson.scores[-1] == approx(refitted(lesson.X[:1], lesson.y[:1], cvlab.kfold(60, 5))[0])
 
 
