@@ -18,12 +18,14 @@ from pathlib import Path
 
 import nbformat
 import psutil
+import websocket
 from playwright.sync_api import sync_playwright
 
 from cvlab.live.script import PLAYER
 from cvlab.publish import course
 
 CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
+FIREFOX = shutil.which("firefox-esr") or shutil.which("firefox")
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 IDLE = "() => window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status == 'idle'"
 
@@ -213,3 +215,25 @@ def drag(page, slider, fractions):
     for x in rest:
         page.mouse.move(x, y)
     page.mouse.up()
+
+
+def in_firefox(url, script):
+    """An async script's value on this page. Playwright cannot drive a stock Firefox, so this uses WebDriver BiDi."""
+    port = free_port()
+    with tempfile.TemporaryDirectory() as profile:
+        command = [FIREFOX, "--headless", "--profile", profile, f"--remote-debugging-port={port}"]
+        with serving(command, port, env=os.environ | {"HOME": profile}):
+            link = websocket.create_connection(f"ws://127.0.0.1:{port}/session", suppress_origin=True, timeout=180)
+
+            def ask(method, **params):
+                link.send(json.dumps({"id": 1, "method": method, "params": params}))
+                reply = json.loads(link.recv())
+                assert "result" in reply and "exceptionDetails" not in reply["result"], reply
+                return reply["result"]
+
+            ask("session.new", capabilities={})
+            tab = ask("browsingContext.create", type="tab")["context"]
+            ask("browsingContext.navigate", context=tab, url=url, wait="complete")
+            return ask("script.evaluate", expression=script, target={"context": tab}, awaitPromise=True)["result"][
+                "value"
+            ]

@@ -21,16 +21,27 @@ def check(command, home):
     with browser.serving([command, *options], port, cwd=home, env=env), browser.chromium() as chromium:
         assert [p.read_bytes() for p in course.lessons(copy)] == [p.read_bytes() for p in course.lessons()]
         with browser.notebook(chromium, f"http://127.0.0.1:{port}/?token={token}") as page:
-            page.locator(".jp-CodeCell").nth(1).scroll_into_view_if_needed()
+            browser.centred(page.locator(".cvlab-explorer"))
             page.get_by_role("slider", name="slope").press("End")
-            expect(page.locator(".cvlab-readout")).to_contain_text("slope 5 ")
+            expect(page.locator(".cvlab-readout")).to_contain_text("slope 15 ")
+
+    subprocess.run([command, "site", "00", "--out", "site"], cwd=home, check=True)
+    with browser.static_server(home / "site") as url, browser.chromium() as chromium:
+        page = chromium.new_page()
+        page.goto(f"{url}00_start_here.html")
+        page.get_by_role("slider", name="slope").press("End")
+        expect(page.locator(".cvlab-readout")).to_contain_text("slope 15 ")
+        page.get_by_role("button", name="Check").click()
+        expect(page.locator(".verdict")).to_contain_text("Not started", timeout=60_000)
+        page.goto(f"{url}slides/00_start_here.html")
+        expect(page.locator(".current h1")).to_have_text("How this course works")
 
     edited, deleted, *_ = course.lessons(copy)
     edited.write_bytes(b"my work")
     deleted.unlink()
     report = subprocess.check_output([command, "init", copy], cwd=home, text=True)
     assert edited.read_bytes() == b"my work" and f"kept your {edited.name}" in report and deleted.exists()
-    print(f"{command} copies the course, opens it, and keeps a student's edits")
+    print(f"{command} copies the course, opens it, builds a site, and keeps a student's edits")
 
 
 if __name__ == "__main__":

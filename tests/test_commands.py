@@ -10,8 +10,8 @@ from PIL import Image
 import cvlab
 from cvlab.commands.main import _with_values_joined, main
 from cvlab.publish import course
-from cvlab.publish.present import slides
 
+from .browser import scratch_notebook
 from .puzzle_oracle import verdicts
 
 
@@ -22,7 +22,7 @@ def test_init_adds_what_is_missing_and_overwrites_nothing(tmp_path, capsys):
     only_run.write_text(json.dumps(json.loads(only_run.read_bytes())), encoding="utf-8")
     broken.write_bytes(b"\xff")
     deleted.unlink()
-    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    before = {path: path.read_bytes() for path in tmp_path.rglob("*.*")}
     capsys.readouterr()
     main(["init", str(tmp_path)])
     assert {path: path.read_bytes() for path in before} == before and deleted.exists()
@@ -30,6 +30,27 @@ def test_init_adds_what_is_missing_and_overwrites_nothing(tmp_path, capsys):
         f"  added {deleted.name}",
         *(f"  kept your {path.name}, which differs from the shipped one" for path in (edited, broken)),
     ]
+
+
+def test_init_copies_the_decks_and_keeps_an_edited_one(tmp_path, capsys):
+    main(["init", str(tmp_path)])
+    assert {path.name for path in tmp_path.glob("slides/*")} == {path.name for path in course.SHIPPED_DECKS.iterdir()}
+    (tmp_path / "slides/00_start_here.md").write_bytes(b"# Mine")
+    main(["init", str(tmp_path)])
+    assert "kept your slides/00_start_here.md" in capsys.readouterr().out
+    assert (tmp_path / "slides/00_start_here.md").read_bytes() == b"# Mine"
+
+
+def test_commands_prefer_the_copy_in_this_folder(tmp_path, monkeypatch, capsys):
+    source = "%matplotlib inline\nimport cvlab\ndisplay('hello')\ncvlab.show(cvlab.panels()[0], 'My own picture')"
+    for name in "04_ridge_lambda_curve", "04_ridge_old", "14_mine", "grades":
+        scratch_notebook(tmp_path, source, name=name)
+    monkeypatch.chdir(tmp_path)
+    assert [path.stem for path in course.chosen([])] == ["04_ridge_lambda_curve", "14_mine"]
+    assert course.find("5").parent == course.SHIPPED
+    main(["figures", "04"])
+    assert "ran 04_ridge_lambda_curve.ipynb" in capsys.readouterr().out
+    assert "My own picture" in (tmp_path / "figures/README.md").read_text(encoding="utf-8")
 
 
 def test_an_init_that_is_cut_short_leaves_only_whole_lessons(tmp_path):
@@ -42,7 +63,7 @@ def test_an_init_that_is_cut_short_leaves_only_whole_lessons(tmp_path):
         text=True,
     )
     assert done.returncode and "could not be written" in done.stderr
-    assert all(path.read_bytes() == (course.SHIPPED / path.name).read_bytes() for path in tmp_path.iterdir())
+    assert all(path.read_bytes() == (course.SHIPPED / path.name).read_bytes() for path in tmp_path.glob("*.*"))
     main(["init", str(tmp_path)])
     assert [path.read_bytes() for path in course.lessons(tmp_path)] == [path.read_bytes() for path in course.lessons()]
 
@@ -54,8 +75,6 @@ def test_an_init_that_is_cut_short_leaves_only_whole_lessons(tmp_path):
         ("lab --no-browser mine --ip 127.0.0.1", "lab --no-browser mine --ip=127.0.0.1"),
         ("lab --ServerApp.port 8888 mine", "lab --ServerApp.port=8888 mine"),
         ("lab --prot 8888", "lab --prot=8888"),
-        ("present --port 8900 04", "present --port=8900 04"),
-        ("present --no-browser 04", "present --no-browser 04"),
     ],
 )
 def test_an_option_takes_its_value_after_a_space(typed, meant):
@@ -90,6 +109,9 @@ def test_commands_work_in_an_ascii_locale(tmp_path):
     [
         (["present", "44"], "no lesson '44'"),
         (["init", __file__], "is a file"),
+        (["site", "00", "--out", __file__], "is a file"),
+        (["present", "00", "--room-port", "9000"], "need --room"),
+        (["present", "00", "--room", "--room-ip", "127.0.0.1", "--room-address", "vote.test"], "whole address"),
         (["present", __file__], "not a Jupyter"),
     ],
 )
@@ -102,18 +124,12 @@ def test_figures_adds_to_its_index_and_spares_any_other_readme(tmp_path):
     for lesson in "10", "0":
         main(["figures", lesson, "--out", str(tmp_path)])
     index = (tmp_path / "README.md").read_text(encoding="utf-8")
-    assert [path.name in index for path in tmp_path.glob("[01]*")] == [True] * 4
+    assert all(path.name in index for path in tmp_path.glob("[01]*")) and list(tmp_path.glob("10*still_1.png"))
     with Image.open(next(tmp_path.glob("00*.gif"))) as animation:
         assert animation.n_frames > 10
     (tmp_path / "README.md").write_bytes(b"mine")
     with pytest.raises(SystemExit, match="would be overwritten"):
         main(["figures", "00", "--out", str(tmp_path)])
-
-
-def test_slides_hold_no_prose_exercises_or_solutions():
-    text = "\n".join(cell.source for cell in slides(course.find("05")).cells)
-    assert "cvlab.explore" in text and r"\nabla J" in text
-    assert not [words for words in ("Try this", "cvlab.check", "Solution", "sklearn") if words in text]
 
 
 @pytest.mark.parametrize("points", [10, 12, 14])

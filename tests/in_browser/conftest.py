@@ -3,6 +3,9 @@ import os
 import pytest
 from playwright.sync_api import expect
 
+from cvlab.publish import course
+from cvlab.publish.site.build import build
+
 from .. import browser
 
 expect.set_options(timeout=20_000)
@@ -36,3 +39,12 @@ def scratch(chromium, lab, folder, request):
         return browser.notebook(chromium, lab(name), **options)
 
     return opened
+
+
+@pytest.fixture(scope="package")
+def site(tmp_path_factory):
+    """The address of the whole course, served under a sub-path."""
+    root = tmp_path_factory.mktemp("host")
+    build(course.lessons(), root / "class" / "ml")
+    with browser.static_server(root) as url:
+        yield f"{url}class/ml/"

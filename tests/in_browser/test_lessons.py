@@ -1,30 +1,17 @@
 """The lessons in a real JupyterLab at its default settings."""
 
-import io
 import urllib.request
 
-import numpy as np
 import pytest
-from PIL import Image
 from playwright.sync_api import expect
 
 from cvlab.publish import course
 
 from .. import browser
 from ..lessons.lesson import load
+from .screens import assert_shows
 
 LESSONS = [path.name[:2] for path in course.lessons()]
-
-
-def assert_shows(box, explorer, width=860):
-    """The screen has what matplotlib draws for the same controls, to within a pixel or so."""
-    expect(box.locator(".cvlab-notice")).to_be_hidden()
-    picture = browser.centred(box.locator(".cvlab-picture"))
-    screenshot = picture.screenshot(style=".cvlab-handle { display: none }", animations="disabled")
-    images = Image.open(io.BytesIO(screenshot)), explorer.frames.picture(explorer.setting, width)
-    size = (width // 6, round(width / 6 * images[1].height / images[1].width))
-    seen, wanted = (np.asarray(image.convert("RGB").resize(size, Image.BOX), int) for image in images)
-    assert np.mean(np.abs(seen - wanted).max(axis=2) > 60) < 0.003
 
 
 @pytest.mark.parametrize("number", LESSONS)
@@ -147,7 +134,7 @@ def test_jupyter_notebook_7(chromium, tmp_path):
     with browser.jupyter_notebook(tmp_path) as url, browser.notebook(chromium, url(lesson.path.name)) as page:
         box = browser.centred(page.locator(".cvlab-explorer"))
         browser.drag(page, box.get_by_role("slider"), [0.5, 1])
-        expect(box.locator(".cvlab-readout")).to_have_text(lesson.first_line.at(slope=5))
+        expect(box.locator(".cvlab-readout")).to_have_text(lesson.first_line.at(slope=15))
         expect(page.locator(".jp-RenderedImage:visible")).to_have_count(0)
 
 

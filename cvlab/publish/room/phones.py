@@ -21,6 +21,8 @@ COOKIE = "cvlab-voter"
 
 
 class Ballot(Protocol):
+    has_presenter: bool
+
     def view(self, voter: str) -> dict[str, Any]: ...
 
     def vote(self, voter: str, round_id: int, choice: int) -> str | None: ...
@@ -82,6 +84,8 @@ class _Vote(_Public):
             self.refuse(400, "That is not a vote.")
         elif not self.voter:
             self.refuse(403, "Voting needs a cookie, so that each browser counts once. Allow it, and reload.")
+        elif not self.room.has_presenter:
+            self.refuse(503, "The slides have not connected yet.")  # as after a restart, so the phone tries again
         elif reason := self.room.vote(self.voter, *numbers):
             self.refuse(409, reason)
         else:

@@ -46,6 +46,7 @@ class Room:
         self.address = address.rstrip("/") + "/"
         self.tallies = Tallies(votes or user_data_path("cvlab", appauthor=False, ensure_exists=True) / "votes.sqlite")
         self.listeners: set[Callable[[Json], None]] = set()
+        self.has_presenter = False
         self._poll: Json | None = None
         self._stage = "closed"
         self._rounds: list[int] = []
@@ -62,6 +63,7 @@ class Room:
 
     def show(self, poll: Json | None, stage: str = "closed", action: str | None = None) -> None:
         """The presenter is at this stage of this poll. The action "again" adds a round, and "clear" starts afresh."""
+        self.has_presenter = True
         self._poll = poll
         self._stage = stage
         if poll is None:

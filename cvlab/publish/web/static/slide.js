@@ -5,6 +5,7 @@ import { PollPlayer } from "../../../live/player/poll.js";
 import { bringToLife } from "./recorded.js";
 import { VotePanel } from "./room.js";
 
+const GLIDE_TIME = 900;
 const WIDEST = 1200;
 const NARROWEST = 640; // of a picture. Past that, the text shrinks too
 const STAGE_NAMES = { asked: "", open: "", closed: "closed", bars: "votes", revealed: "answer" };
@@ -65,7 +66,7 @@ export class Slide {
     this.step = step;
     this.isHandMoved = false;
     this.#target = Math.max(0, step - this.revealStep);
-    this.#explorer?.glideTo(this.#stops[this.#target], glide ? 900 : 0);
+    this.#explorer?.glideTo(this.#stops[this.#target], glide && !matchMedia("(prefers-reduced-motion)").matches ? GLIDE_TIME : 0);
     const stage = this.#stages[Math.min(step, this.revealStep)];
     this.#poll?.show({ revealed: stage === "revealed" });
     this.#room?.link.show(this.#spec ?? null, stage, this.#panel && ((counts) => this.#panel.show(stage, counts)), action);

@@ -58,7 +58,7 @@ async function exchange() {
     const request = vote ? { method: "POST", body: JSON.stringify(vote) } : {};
     const response = await fetch(base + (vote ? "vote" : "question"), { ...request, signal: AbortSignal.timeout(8000) });
     const reply = await response.json();
-    if (response.status === 429) throw new Error(reply.refused);
+    if ([429, 503].includes(response.status)) throw new Error(reply.refused);
     if (unsent === vote) unsent = null;
     if (reply.refused) refusal = reply.refused;
     else if (!unsent) show(reply);
