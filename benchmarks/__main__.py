@@ -1,8 +1,15 @@
 import sys
 
-from . import lessons, numerics, shortcuts, sliders
+from . import hall, lessons, numerics, shortcuts, site, sliders
 
-PARTS = {"numerics": numerics, "shortcuts": shortcuts, "sliders": sliders, "lessons": lessons}
+PARTS = {
+    "numerics": numerics,
+    "shortcuts": shortcuts,
+    "sliders": sliders,
+    "lessons": lessons,
+    "site": site,
+    "hall": hall,
+}
 for name in sys.argv[1:] or PARTS:
     if name not in PARTS:
         sys.exit(f"There is no benchmark {name!r}. Choose from {', '.join(PARTS)}.")

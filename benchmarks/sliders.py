@@ -45,21 +45,24 @@ DRAG = """async slider => {
 RANGE = "e => e.type == 'range' ? [e.value, e.max] : [e.ariaValueNow, e.ariaValueMax]"
 
 
+def step_times(slider, steps):
+    page = slider.page
+    browser.centred(slider).focus()
+    page.wait_for_timeout(300)  # about as long as a hand takes from reaching a slider to moving it
+    now, last = (round(float(value)) for value in slider.evaluate(RANGE))
+    for _ in range(min(steps, max(now, last - now))):
+        page.keyboard.press("ArrowRight" if last - now >= now else "ArrowLeft")
+        page.wait_for_timeout(150)
+        yield page.wait_for_function("took", polling=100, timeout=5000).json_value()
+
+
 def latencies(chromium, url, steps):
     """For each slider, its label and the median milliseconds over steps to positions not yet shown."""
     with browser.notebook(chromium, url) as page:
         page.wait_for_timeout(2000)
         page.evaluate(STOPWATCH)
         for slider in page.locator(".cvlab-slider input, .noUi-handle").all():
-            browser.centred(slider).focus()
-            page.wait_for_timeout(300)  # about as long as a hand takes from reaching a slider to moving it
-            now, last = (round(float(value)) for value in slider.evaluate(RANGE))
-            times = []
-            for _ in range(min(steps, max(now, last - now))):
-                page.keyboard.press("ArrowRight" if last - now >= now else "ArrowLeft")
-                page.wait_for_timeout(150)
-                times.append(page.wait_for_function("took", polling=100, timeout=5000).json_value())
-            yield slider.evaluate("e => e.labels?.[0].textContent"), median(times)
+            yield slider.evaluate("e => e.labels?.[0].textContent"), median(step_times(slider, steps))
 
 
 def drag_rate(chromium, url):

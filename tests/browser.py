@@ -48,7 +48,7 @@ def serving(command, port, **options):
     log = tempfile.TemporaryFile("w+", errors="replace", encoding="utf-8")  # noqa: SIM115
     server = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=log, stderr=log, **options)
     try:
-        for _ in range(1500):
+        for _ in range(6000):
             assert server.poll() is None, f"{command} stopped"
             try:
                 urllib.request.urlopen(f"http://127.0.0.1:{port}/favicon.ico").close()
@@ -56,7 +56,7 @@ def serving(command, port, **options):
             except urllib.error.HTTPError:
                 break
             except OSError:
-                time.sleep(0.2)
+                time.sleep(0.05)
         yield server
     except Exception:
         log.seek(0)
@@ -127,17 +127,18 @@ def open_deck(browser, url, **options):
     return page
 
 
+class _QuietFiles(SimpleHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
+
+    def log_message(self, *_):
+        pass
+
+
 @contextmanager
-def static_server(folder):
+def static_server(folder, handler=_QuietFiles):
     """Serve a folder as a plain host would, and yield its address."""
-
-    class Quiet(SimpleHTTPRequestHandler):
-        protocol_version = "HTTP/1.1"
-
-        def log_message(self, *_):
-            pass
-
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Quiet, directory=folder)) as server:
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(handler, directory=folder)) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         try:
             yield f"http://127.0.0.1:{server.server_port}/"

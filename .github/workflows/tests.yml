@@ -11,8 +11,8 @@ permissions:
 
 jobs:
   tests:
-    runs-on: ubuntu-latest # it comes with Chromium
-    timeout-minutes: 60
+    runs-on: ubuntu-latest # it comes with Chromium and Firefox
+    timeout-minutes: 90
     steps:
       - uses: actions/checkout@v4
         with:
