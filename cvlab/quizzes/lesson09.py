@@ -36,7 +36,7 @@ shuffled_days = Poll(
         "About twice as large": "Each fold has fewer training days, but look at where they lie.",
         "About the same": "That would need the held-out days to be as far from the training days as the future is.",
         "About a tenth as large": "A held-out day usually has a training day next to it. Most future days do not.",
-        "About a hundredth as large": "Not so small. Even the day next door differs by a whole step.",
+        "About a hundredth as large": "Not so small. Even the next day differs by a whole step.",
     },
     answer="About a tenth as large",
 )
@@ -59,6 +59,7 @@ twin_in_training = Exercise(
     tolerance=0.005,
     mistakes={
         "Close, but the row itself already fills one place in its fold.": 0.8,
+        "Count the places that are left for the twin once the row has taken its own.": 0.9,
         "That is the chance that the twin is held out with it.": 1 / 9,
         "That is a percentage. Give a probability between 0 and 1.": 800 / 9,
     },
@@ -67,6 +68,11 @@ twin_in_training = Exercise(
 
 def _scaled(rows: Array, mean_of: Array, sd_of: Array) -> Array:
     return (rows - mean_of.mean(axis=0)) / sd_of.std(axis=0)
+
+
+def _scaled_by_the_rest(X: Array, train: Array, validation: Array) -> Array:
+    rest = np.delete(X, validation, axis=0)
+    return _scaled(X[validation], rest, rest)
 
 
 def _scaling_case(n: int, p: int) -> tuple[Array, Array, Array]:
@@ -101,6 +107,7 @@ scaled_validation = Exercise(
             lambda X, t, v: _scaled(X[v], X[t], X[t]) * np.sqrt(1 - 1 / len(t))
         ),
         "These are the training rows. Return the validation rows.": lambda X, t, v: _scaled(X[t], X[t], X[t]),
+        "This learns from every row outside `validation`. Use only those in `train`.": _scaled_by_the_rest,
     },
 )
 

@@ -39,8 +39,8 @@ more_repeats = Poll(
 )
 
 real_difference = Poll(
-    "One model's true MSE is about 2, and another's is about 3. We compare them on 100 rows, with 10 repeats of "
-    "5-fold CV. How often does the corrected test declare a winner?",
+    "Two least squares models each use a different feature. One's true MSE is about 2, and the other's is about 3. "
+    "We compare them on 100 rows, with 10 repeats of 5-fold CV. How often does the corrected test declare a winner?",
     {
         "About 5% of the time": "That is its rate when the models are equally good. A real lead raises it.",
         "About 20% of the time": "It does better than that, though it still misses this lead very often.",
@@ -52,13 +52,14 @@ real_difference = Poll(
 
 rows_needed = Exercise(
     right=3458,
-    tolerance=3e-4,  # forgives an answer that is rounded down, or not at all
     mistakes={
         "That makes one standard error 0.01. The interval reaches 1.96 standard errors to each side.": 900,
         "When you square both sides to free n, the 1.96 is squared too.": 1764,
         "That uses 2 as the multiplier. Use 1.96.": 3600,
         "That makes the whole interval 0.01 wide. It should reach 0.01 to each side.": 13830,
         "The variance of one loss is e(1 − e), not e.": 3842,
+        "Nearly. With that many rows the reach is still just over 0.01, so round up.": 3457,
+        "Nearly. Rows come in whole numbers, so round up.": 3457.44,
     },
 )
 
@@ -150,6 +151,10 @@ def _sd_of_all_losses(losses: Array, picks: Array) -> float:
     return float(losses[picks].std(ddof=1))
 
 
+def _sd_of_mean_positions(losses: Array, picks: Array) -> float:
+    return float(picks.mean(axis=1).std(ddof=1))
+
+
 bootstrap_standard_error = Exercise(
     cases=[
         (np.array([0.0, 4]), np.array([[0, 0], [0, 1], [1, 1]])),
@@ -165,6 +170,7 @@ bootstrap_standard_error = Exercise(
         "More resamples bring no new data, so do not divide by the root of their number.": _divided_by_root_resamples,
         "The sd of the means is already a standard error. Do not divide it by √n.": _divided_by_root_rows,
         "This is the sd of single losses. Take each resample's mean first.": _sd_of_all_losses,
+        "This averages the positions. Look up their losses first, with losses[picks].": _sd_of_mean_positions,
     },
 )
 
@@ -199,6 +205,10 @@ def _folds_for_splits(first: Array, second: Array, K: int) -> float:
     return _lead_over(first, second, 1 / K + 1 / (K - 1))
 
 
+def _always_five_folds(first: Array, second: Array, K: int) -> float:
+    return _corrected_lead(first, second, 5)
+
+
 def _lead_without_ddof(first: Array, second: Array, K: int) -> float:
     return _lead_over(first, second, 1 / len(first) + 1 / (K - 1), ddof=0)
 
@@ -223,5 +233,6 @@ corrected_lead = Exercise(
         "S counts the splits of all the repeats, so it is the length of the arrays, not K.": _folds_for_splits,
         "Pass ddof=1 to std.": _lead_without_ddof,
         "This ignores the pairing. Subtract split by split, and take the sd of the differences.": _unpaired_lead,
+        "Use the K that is given, which need not be 5.": _always_five_folds,
     },
 )

@@ -62,6 +62,12 @@ def _shares_wrong(y: Array, predicted: Array) -> Array:
     return np.bincount(classes, predicted != y) / np.bincount(classes)
 
 
+def _classes_0_and_1_only(y: Array, predicted: Array) -> float:
+    if not np.isin([0, 1], y).all():
+        return np.nan  # the mean of no rows
+    return float(np.mean([np.mean(predicted[y == label] != label) for label in (0, 1)]))
+
+
 def _labels_case(seed: int, classes: list[int]) -> tuple[Array, Array]:
     rng = np.random.default_rng(seed)
     y = rng.permutation(np.repeat(classes, 3 + 5 * np.arange(len(classes))))
@@ -85,6 +91,7 @@ balanced_error = Exercise(
         "This scores only the first class. Is `return` inside the loop?": lambda y, p: _shares_wrong(y, p)[0],
         "This groups the rows by prediction. Group them by y.": lambda y, p: _shares_wrong(p, y).mean(),
         "This divides by 2, but there may be more classes.": lambda y, p: _shares_wrong(y, p).sum() / 2,
+        "This scores only the classes 0 and 1. Find the classes with np.unique(y).": _classes_0_and_1_only,
     },
 )
 
@@ -174,5 +181,8 @@ auc = Exercise(
         "This counts a tied pair as 1. Count it as half.": lambda y, q: _pairs_won(y, q, tie=1).mean(),
         "This is the share of pairs in which the healthy row is higher.": lambda y, q: 1 - _pairs_won(y, q).mean(),
         "This is a count of pairs. Divide by the number of pairs.": lambda y, q: _pairs_won(y, q).sum(),
+        "This divides by n². The number of pairs is the number of ill rows times the number of healthy rows.": (
+            lambda y, q: _pairs_won(y, q).sum() / len(y) ** 2
+        ),
     },
 )

@@ -13,7 +13,7 @@ import cvlab
 from .claims import assert_reads, says
 
 MISTAKES = {
-    "twin_in_training": ["4 / 5", "1 / 9", "88.9"],
+    "twin_in_training": ["4 / 5", "9 / 10", "1 / 9", "88.9"],
     "scaled_validation": [
         ("X[train]", "X"),
         ("[train]", "[validation]"),
@@ -25,6 +25,7 @@ MISTAKES = {
         (".std", ".var"),
         ("std(axis=0)", "std(axis=0, ddof=1)"),
         ("X[validation]", "X[train]"),
+        ("X[train]", "np.delete(X, validation, axis=0)"),
     ],
     "safe_rows": [
         (" & is_earlier", ""),
@@ -199,10 +200,11 @@ def poll_answers(lesson):
     }
 
 
-def test_nothing_names_the_trouble_before_the_first_poll_or_in_a_heading(lesson):
+def test_only_the_title_names_the_trouble_before_the_first_poll_or_in_a_heading(lesson):
     sources = [cell["source"] for cell in lesson.cells]
-    opening = "\n".join(sources[: sources.index('cvlab.poll("09.chosen_first")')])
-    headings = [line for line in lesson.prose().partition("## Exercises")[0].split("\n") if line.startswith("#")]
+    title, opening = "\n".join(sources[: sources.index('cvlab.poll("09.chosen_first")')]).split("\n", 1)
+    assert title == "# 09 · Leakage"  # as every link calls it
+    headings = [line for line in lesson.prose().partition("## Exercises")[0].split("\n") if line.startswith("##")]
     for text in opening, *headings:
         assert not [word for word in ("leak", "went wrong", "both sides", "before cv") if word in text.lower()]
 
@@ -212,9 +214,10 @@ def test_nothing_names_the_trouble_before_the_first_poll_or_in_a_heading(lesson)
 
 @says(
     "a number between −1 and 1",
+    "It is positive if the feature tends to be higher in ill patients, and negative if it tends to be lower",
     "the average product of their standardised values",
     "`SelectKBest` keeps the same features as our `strongest`",
-    "The error is the same as we found by hand",
+    "The error is the same as our loop found",
 )
 def test_the_teams_steps(lesson):
     X = np.column_stack([lesson.noise[:, :20], lesson.ill, -lesson.ill])
@@ -230,11 +233,18 @@ def test_the_teams_steps(lesson):
     "can land well to either side of the truth. But on average it is right",
     "Every step that learns from data belongs inside the fold, above all a step that looks at the labels.",
     "standardising usually leaks little",
+    "a held-out patient therefore tends to be a little closer to the training patients with the same label",
 )
 def test_choosing_features_first_leaks_for_any_noise(lesson):
     first, inside, truth = noise_studies(lesson)
     assert first.max() <= 0.1 and 0.005 < first.mean() < 0.05
     assert [inside.mean(), truth.mean()] == approx([0.5, 0.5], abs=0.04) and inside.min() < 0.4 < 0.6 < inside.max()
+
+    train, held_out = lesson.folds[0]
+    kept = lesson.noise[:, lesson.team_features]
+    squares = (kept[held_out, None] - kept[train]) ** 2
+    is_alike = lesson.ill[held_out, None] == lesson.ill[train]
+    assert np.mean(squares[is_alike].mean(axis=0) < squares[~is_alike].mean(axis=0)) > 0.85
 
     changes = []
     for seed in range(40):
@@ -286,7 +296,7 @@ def test_grouped_folds_close_the_leak(lesson):
         assert average(5, False) < 0.06 and average(2, False) < 0.25
 
 
-@says("If it will only meet further visits by the same people, then folds by row do measure that")
+@says("further visits by the same people, and they do not change over time, then folds by row are suitable")
 def test_folds_by_row_suit_further_visits():
     X, y, _ = clinics(6)
     is_last = np.arange(120) % 6 == 5
@@ -313,12 +323,12 @@ def test_subjects_readout(lesson):
 
 
 @says(
-    r"\text{average squared miss} = d.",
+    r"\text{average squared residual} = d.",
     "That sum has mean 0",
     "independent steps add, and each is 1",
-    "a shorter block is easier to predict",
+    "a shorter block is usually easier to predict",
 )
-def test_the_squared_miss_is_the_distance_in_days():
+def test_the_squared_residual_is_the_distance_in_days():
     walks = np.random.default_rng(1).normal(size=(40_000, 21)).cumsum(axis=1)
     misses = walks[:, 1:] - walks[:, :1]
     assert np.mean(misses**2, axis=0) == approx(np.arange(1, 21), rel=0.03)
@@ -327,7 +337,7 @@ def test_the_squared_miss_is_the_distance_in_days():
 
 @says(
     "The estimate is about a tenth of the true error",
-    "nearly always a training day next door, so d is usually 1",
+    "nearly always a training day just before or just after, so d is usually 1",
     "If the model will predict the future, validate on days that come after the training days.",
     "The forward splits have those same distances",
     "Every validation day has the same nearest training day",
@@ -341,6 +351,15 @@ def test_forward_splits_close_the_leak(lesson):
     for train, held_out in lesson.forward:
         assert list(gaps([(train, held_out)])) == list(gaps(real))
         assert set(lesson.nearest_day(train, held_out)) == {held_out[0] - 1}
+
+
+@says("the last known price may be many days old")
+def test_the_distance_matters_and_not_the_side(lesson):
+    """Shuffled folds are still far too kind if each day may copy only from an earlier one."""
+    earlier = [
+        (train[train < day], [day]) for train, held_out in lesson.shuffled for day in held_out if day > train.min()
+    ]
+    assert copying_mse(lesson.walks, earlier) < copying_mse(lesson.walks, lesson.forward) / 5
 
 
 @says("They are nearly equal")
@@ -365,7 +384,7 @@ def test_the_hospitals_table(lesson):
     "every split reports an error of a few percent. In real use, the stump is wrong about half the time",
     "they are near the truth, and the model in real use is much better",
     "Leakage is information that the model gets during CV, but not in real use. It can make the CV error far too low.",
-    "A feature that is recorded after the outcome can give the target away. "
+    "A feature that is recorded after the moment of the prediction can give the target away. "
     "No split catches that, so ask when each value becomes known.",
 )
 def test_no_split_catches_the_doses(lesson):
@@ -382,12 +401,25 @@ def test_no_split_catches_the_doses(lesson):
         assert lesson.hospital_estimate(splits, [0, 1]) < 0.06
 
 
-@says("That none of them is infected", "its error is the same on every day", "cuts on them and ignores the temperature")
+@says("In every study, the validation rows were easier to predict than the cases in real use")
+def test_every_study_is_optimistic(lesson):
+    assert max(lesson.team.error, lesson.by_row.mean()) < 0.5
+    assert lesson.walk_mse(lesson.shuffled) < lesson.walk_mse([(lesson.past, lesson.future)])
+    assert lesson.hospital_estimate(lesson.hospital_splits["folds by row"], [0, 1]) < lesson.error_in_use(0, [0, 1])
+
+
+@says(
+    "That none of them is infected",
+    "every record is below the cut",
+    "its error is the same on every day",
+    "cuts on them and ignores the temperature",
+)
 def test_hospital_readout(lesson):
     y, y_new = lesson.infected[:400], lesson.infected[400:]
     is_wrong = lesson.tested_positive != lesson.infected
     stump = cvlab.Stump().fit(lesson.table, y)
     assert stump.feature_ == 1 and not stump.predict(lesson.records(0)[400:]).any()
+    assert lesson.records(0)[:, 1].max() < stump.threshold_
     for day, in_use in (0, y_new.mean()), (3, y_new.mean()), (4, is_wrong[400:].mean()):
         readout = lesson.hospital.at(features="temperature and doses", day=day)
         assert_reads(readout, 100 * is_wrong[:400].mean(), day, 100 * in_use)
@@ -420,7 +452,7 @@ def test_scikit_learns_splitters(lesson):
 
 
 @says(
-    "guessing is wrong about half the time", "still beats guessing by far", "The hospital's procedure passes the test"
+    "guessing is wrong about half the time", "still beats guessing by far", "The hospital's procedure passes the check"
 )
 def test_shuffling_the_labels_exposes_only_the_teams_leak(lesson):
     for seed in range(3):

@@ -15,8 +15,10 @@ MISTAKES = {
         "0.09 / 0.01**2",
         "1.96 * 0.09 / 0.01**2",
         "4 * 0.09 / 0.01**2",
-        "1.96**2 * 0.09 / 0.005**2",
-        "1.96**2 * 0.1 / 0.01**2",
+        "np.ceil(1.96**2 * 0.09 / 0.005**2)",
+        "np.ceil(1.96**2 * 0.1 / 0.01**2)",
+        "round(1.96**2 * 0.09 / 0.01**2)",
+        "1.96**2 * 0.09 / 0.01**2",
     ],
     "coverage": [
         ("mean", "sum"),
@@ -35,6 +37,7 @@ MISTAKES = {
         ("ddof=1)", "ddof=1) / np.sqrt(len(means))"),
         ("ddof=1)", "ddof=1) / np.sqrt(len(losses))"),
         (".mean(axis=1)", ""),
+        ("losses[picks]", "picks"),
     ],
     "corrected_lead": [
         (" + 1 / (K - 1)", ""),
@@ -44,10 +47,11 @@ MISTAKES = {
         ("len(leads)", "K"),
         ("ddof=1", ""),
         ("leads.std(ddof=1)", "np.hypot(first.std(ddof=1), second.std(ddof=1))"),
+        ("(K - 1)", "4"),
     ],
 }
 OTHER_ANSWERS = {
-    "rows_needed": ["3457", "1.96**2 * 0.09 / 0.01**2"],
+    "rows_needed": ["3458", "int(1.96**2 * 0.09 / 0.01**2) + 1"],
     "coverage": ["lambda es, ses, t, z: sum(e - z * se <= t <= e + z * se for e, se in zip(es, ses)) / len(es)"],
     "bootstrap_standard_error": ["lambda losses, picks: np.std([sum(losses[p]) / len(p) for p in picks], ddof=1)"],
     "corrected_lead": [
@@ -89,8 +93,8 @@ GIVEN = [
     "A 95% interval\n", "The 95% describes", "coverage is 95% gives a **95% confidence interval**",
     "Writing $z$ for 1.96", "1 if the stump gets it wrong, and 0 if", "losses that are 0 or 1", "keep the middle 95%",
     "plus or minus 1.96 times", "luck of two kinds", "wrong in two ways", "does not contain zero",
-    "does not contain **zero**", "interval above zero", "interval below zero", "Where the true lead is zero",
-    "The multiplier 1.96", "Bengio (2003)", "Grandvalet (2004)", "above 1.96 or below −1.96", "`ddof=1`",
+    "does not contain **zero**", "Two least squares models", "Where the true lead is zero",
+    "The multiplier 1.96", "Bengio (2003)", "Grandvalet (2004)", "`ddof=1`",
     # Settings.
     "comes out at 6%", "a quarter of the rows", "2,000 test sets", "number between 0 and 1",
     "1,000 data sets of 100 rows", "five independent", "noise with sd 1", "5 folds and 20 repeats",
@@ -191,7 +195,7 @@ def results(lesson):
         f"false alarm in {declared(lesson.simulated_leads(0), 1):.0%} of",
         f"power is {power[10]:.0%}, and with a single repeat it is {power[1]:.0%}",
         rf"$1.96\sqrt{{e(1 - e)/n}}$, equal to 0.01, and solve for $n$. It takes {rows:,} rows",
-        f"$S - 1$ degrees of freedom, it is {t[0]:.2f} for 5 splits and {t[1]:.2f} for 50",
+        f"$S - 1$, which is called the degrees of freedom. It is {t[0]:.2f} for 5 splits and {t[1]:.2f} for 50",
     ]
 
 
@@ -249,14 +253,16 @@ def test_the_variance_of_right_and_wrong(lesson):
     "That is far below 95%",
     "Then $e = 0$, the standard error is 0, and the interval runs from 0 to 0",
     "it can even reach below zero",
+    "More mistakes to count, which come from more rows or from a higher true error",
     "Wilson's coverage stays above 90% at every setting here",
     "A 95% interval should contain the truth in 95% of samples. When mistakes are few, the normal interval falls far "
-    "short of that, and Wilson's does not",
+    "short of that, and Wilson's comes much closer",
 )
 def test_few_mistakes(lesson):
     assert lesson.normal_interval(0, 50) == (0, 0)
     assert lesson.normal_interval(1 / 50, 50)[0] < 0
     assert exact_coverage(lesson.normal_interval, 0.02, 50) < 0.7
+    assert min(exact_coverage(lesson.normal_interval, *setting) for setting in [(0.02, 500), (0.1, 50)]) > 0.85
     for n in 50, 150, 500:
         exact = [100 * exact_coverage(lesson.wilson_interval, truth / 100, n) for truth in lesson.true_errors]
         assert lesson.coverages("Wilson", n) == approx(exact, abs=2)
@@ -318,13 +324,15 @@ def test_the_truth_that_is_aimed_at(lesson):
     r"\text{variance of the estimate} = \text{variance from the data} + "
     r"\frac{\text{variance from the folds}}{\text{repeats}}",
     "it shrinks towards zero",
-    "Repeating K-fold removes the luck of the folds, and leaves the luck of the data. The naive interval shrinks "
+    "The dots hardly move, while the intervals shrink around them",
+    "Repeating K-fold averages out the luck of the folds, and leaves the luck of the data. The naive interval shrinks "
     "regardless, and misses more and more often",
 )
 @pytest.mark.parametrize("seed", SEEDS)
 def test_what_repeats_buy(lesson, seed):
     errors = other_errors(seed)
     assert lesson.standard_error(errors) == approx(stats.sem(errors, axis=1))
+    assert np.corrcoef(estimates(errors, 1), estimates(errors, 20))[0, 1] > 0.95
     assert claimed(errors, 20).mean() == approx(claimed(errors, 5).mean() / 2, rel=0.05)
     assert (np.diff([covered(errors, TRUTH, repeats) for repeats in (1, 2, 5, 10, 20)]) < -0.05).all()
 
@@ -339,6 +347,8 @@ def test_what_repeats_buy(lesson, seed):
 
 @says(
     "$S(S - 1)$ covariances",
+    r"The covariance of a pair is their correlation times $V$",
+    r"What remains is $V - \rho V$",
     r"\text{variance of the estimate} = \frac{SV + S(S - 1)\rho V}{S^2} = \frac{(1 - \rho)V}{S} + \rho V",
     r"$\text{sd}^2$ is only $(1 - \rho)V$. Put $\text{sd}^2/(1 - \rho)$ in place of $V$",
     r"\text{variance of the estimate} \approx \text{sd}^2 \left(\frac1S + \frac{\rho}{1 - \rho}\right)",
@@ -409,7 +419,7 @@ def test_the_correction_is_useful_but_approximate(lesson, seed):
     r"noise of variance $1 + 1$. The second lacks $\beta_1 x_1$, so it faces $\beta_1^2 + 1$",
     r"that variance times `expected_error(m, p=1)`. The true lead is therefore $\beta_1^2 - 1$ times that factor",
     "its errors are the same whatever that slope is",
-    "true MSE is about 2, and another's is about 3",
+    "true MSE is about 2, and the other's is about 3",
 )
 def test_the_true_lead(lesson):
     factor = lesson.expected_error(80, p=1)
@@ -443,6 +453,26 @@ def test_false_alarms_and_power(seed):
 
 
 @says(
+    "it is positive when the first model did better",
+    "A bold interval above zero names the first model as the winner",
+    "A bold interval below zero names the second",
+    "this ratio is above 1.96 or below −1.96",
+    "The naive curve is higher everywhere",
+    "when the true lead is small it sometimes names the wrong one",
+)
+def test_which_winner_is_named(lesson):
+    leads = lesson.simulated_leads(0.25)
+    is_first_better = lesson.first_errors.mean(axis=1) < lesson.errors_using(1, 0.25).mean(axis=1)
+    low, high = lesson.cv_interval(leads, "naive")
+    assert is_first_better[low > 0].all() and not is_first_better[high < 0].any()
+    assert 0.03 < np.mean(high < 0) < np.mean(low > 0)
+    ratios = estimates(leads, 10) / claimed(leads, 10, 1 / 4)
+    assert (lesson.declares_a_winner(leads, "corrected") == (abs(ratios) > 1.96)).all()
+    for lead in lesson.true_leads:
+        assert lesson.winner_rate(lead, 10, "naive") > lesson.winner_rate(lead, 10, "corrected")
+
+
+@says(
     "the subtraction cancels what they share",
     "The naive interval would declare $k = 5$ the winner. The corrected one contains zero. If you must choose, "
     "take $k = 5$",
@@ -459,12 +489,14 @@ def test_the_real_comparison(lesson):
 
 @says(
     "the coverage is short of 95%. That is mostly for another reason: an sd from only 5 numbers is itself uncertain",
+    "this extra width makes up for the uncertain sd",
     "the larger multiplier repairs most of the shortfall. With repeats it makes almost no difference",
 )
 @pytest.mark.parametrize("seed", SEEDS)
 def test_students_multiplier(seed):
     errors = other_errors(seed)
     assert 0 < 0.95 - covered(errors, TRUTH, 1, z=2.776) < (0.95 - covered(errors, TRUTH, 1)) / 2
+    assert covered(errors, TRUTH, 1, 1 / 4) == approx(covered(errors, TRUTH, 1, z=2.776), abs=0.02)
     assert covered(errors, TRUTH, 10, z=2.01) == approx(covered(errors, TRUTH, 10), abs=0.02)
 
 

@@ -19,6 +19,7 @@ MISTAKES = {
         ("    return", "        return"),
         ("unique(y)", "unique(predicted)", "predicted[y == label]", "y[predicted == label]"),
         ("np.mean(shares_wrong)", "sum(shares_wrong) / 2"),
+        "lambda y, p: sum(np.mean(p[y == c] != c) if c in y else np.nan for c in (0, 1)) / 2",
     ],
     "fraud_threshold": ["120 / 150", "30 / 120", "1 / 2", "20"],
     "best_threshold": [
@@ -35,6 +36,10 @@ MISTAKES = {
         (" / 2", ""),
         ("ill > healthy", "ill < healthy"),
         ("np.mean", "np.sum"),
+        (
+            "np.mean(ill > healthy) + np.mean(ill == healthy) / 2",
+            "np.sum((ill > healthy) + (ill == healthy) / 2) / len(y) ** 2",
+        ),
     ],
 }
 OTHER_ANSWERS = {
@@ -322,13 +327,21 @@ def test_the_formula_is_best_in_the_clinics_true_world(lesson):
     assert lesson.cv_costs(1) == approx(np.mean(clinic(0).flags != lesson.y[:, None], axis=0))
 
 
-@says("Both fall.", "The threshold that cross-validation chooses moves the same way")
+@says(
+    "Both fall.",
+    "To the left of the crossing it is cheaper not to flag, and to the right it is cheaper to flag",
+    "makes the line for not flagging steeper, which moves the crossing to the left",
+    "The threshold that cross-validation chooses moves the same way",
+)
 def test_the_cost_explorer(lesson):
     ours = clinic(0)
     for miss_cost in 1, 9, 19:
         lowest = cost(ours.y, ours.flags, miss_cost).min()
         readout = lesson.costs.at(miss_cost=miss_cost)
         assert_reads(readout, miss_cost, 1 / (1 + miss_cost), chosen_threshold(ours, miss_cost), lowest)
+        crossing = lesson.formula_threshold(miss_cost)
+        assert (np.sign(GRID * miss_cost - (1 - GRID)) == np.sign(GRID - crossing))[crossing != GRID].all()
+        assert lesson.formula_threshold(miss_cost + 1) < crossing
     assert chosen_threshold(ours, 19) < chosen_threshold(ours, 9)
     for each in clinics():
         assert chosen_threshold(each, 19) <= chosen_threshold(each, 9) <= chosen_threshold(each, 1)
@@ -407,10 +420,15 @@ def test_certainty(lesson):
     assert set(lesson.held_out_probabilities(1)) == {0, 1}
 
 
-@says("At the top right everyone is flagged. At the bottom left nobody is.", "at $t = 0.1$, most flags are false")
+@says(
+    "At the top right everyone is flagged. At the bottom left nobody is.",
+    "Lowering the threshold moves the point up and to the right",
+    "at $t = 0.1$, most flags are false",
+)
 def test_the_roc_explorer(lesson):
     across, up, _ = metrics.roc_curve(lesson.y, lesson.q, drop_intermediate=False)
     assert lesson.roc_across == approx(across) and lesson.roc_up == approx(up)
+    assert (np.diff([lesson.roc_across, lesson.roc_up]) >= 0).all()
     assert_reads(lesson.roc_point.at(t=0), 100, 100, 100, 1900)
     assert_reads(lesson.roc_point.at(t=0.5), 0, 0, 0, 0)
     _, alarms, _, hits = confusion(lesson.y, lesson.q >= 0.1)
@@ -418,7 +436,18 @@ def test_the_roc_explorer(lesson):
     assert alarms > hits
 
 
-@says("top left corner, and have an AUC of 1", "follows the diagonal, with an AUC of 0.5")
+@says("An ill patient moves the curve up. That adds no area", "A healthy patient moves the curve to the right")
+def test_each_patient_moves_the_curve_one_step(lesson):
+    is_ill = lesson.y[np.argsort(-lesson.x)]
+    across, up = np.diff(lesson.roc(lesson.x))
+    assert up == approx(is_ill / 100) and across == approx((1 - is_ill) / 1900)
+
+
+@says(
+    "Unlike an error, it is better when it is higher",
+    "top left corner, and have an AUC of 1",
+    "follows the diagonal, with an AUC of 0.5",
+)
 def test_perfect_and_guessing_models(lesson):
     assert lesson.area_under_roc(lesson.y) == 1
     guesses = np.random.default_rng(0).integers(0, 10, (200, lesson.n))
@@ -446,6 +475,7 @@ def test_the_area_is_about_ranks(lesson):
 
 @says(
     "The AUC is the same as ours",
+    "an error is negated, or subtracted from 1",
     "1 − the 0-1 error",
     "1 − the balanced error",
     "minus the mean log loss",
