@@ -106,7 +106,7 @@ def test_the_figures_show_the_present_explorers():
     assert sum(file.stat().st_size for file in ROOT.glob("figures/*")) < 4e6
 
 
-@pytest.mark.parametrize("page", ["api.md", "contributing.md", "own-data.md"])
+@pytest.mark.parametrize("page", ["api.md", "teaching.md", "own-data.md"])
 def test_the_examples_in_the_docs_run(page):
     names = {}
     for example in re.findall(r"```python\n(.*?)```", read(f"docs/{page}"), re.DOTALL):

@@ -19,7 +19,7 @@ from . import files, runner
 INDEX = """# Figures
 
 `cvlab figures` writes this folder from the notebooks. An explorer's still shows its starting values.
-Each animation moves the first slider of a lesson's main explorer; lesson 06's gives away its first puzzle.
+Each animation moves the first slider of a lesson's main explorer.
 """
 
 
