@@ -56,6 +56,7 @@ def _slide(slide: Slide, folder: Path, recorded: Recorded | None) -> Json:
         "body": markup.with_images(markup.rendered(slide.body), folder, {}, slide.where),
         "notes": Markup(markup.rendered(settings.get("notes", ""))),
         "minutes": settings.get("minutes", 0),
+        "is_beside": False,
         "poll": None,
         "picture": None,
         "stops": [],  # the controls' positions as the slide opens, and after each move
@@ -68,7 +69,13 @@ def _slide(slide: Slide, folder: Path, recorded: Recorded | None) -> Json:
         made[kind] = _named(recorded, kind, settings[kind], slide.where)
     picture = made["picture"]
     if recorded and picture:
-        made["files"] = [recorded.folder / name for name in picture.get("files", [])]
+        names = picture.get("files", [])
+        narrow = picture.get("stills", [])[1:]
+        # A still that is about square, as it is drawn for a phone, can stand beside its poll at full height.
+        if made["poll"] and picture["kind"] == "picture" and narrow and narrow[0]["height"] < 1.3 * narrow[0]["width"]:
+            made |= {"picture": picture | {"stills": narrow}, "is_beside": True}
+            names = [narrow[0]["url"]]
+        made["files"] = [recorded.folder / name for name in names]
     if recorded and picture and picture["kind"] == "explorer":
         controls = Controls(picture, recorded.folder)
         made["stops"] = [controls.moved(controls.start, settings.get("at", {}), slide.where)[0]]

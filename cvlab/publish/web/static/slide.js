@@ -6,6 +6,7 @@ import { bringToLife } from "./recorded.js";
 import { VotePanel } from "./room.js";
 
 const GLIDE_TIME = 900;
+const LOWEST = 696; // below it is the slide's number
 const WIDEST = 1200;
 const NARROWEST = 640; // of a picture. Past that, the text shrinks too
 const STAGE_NAMES = { asked: "", open: "", closed: "closed", bars: "votes", revealed: "answer" };
@@ -81,7 +82,9 @@ export class Slide {
     const formulas = [...node.querySelectorAll("div.math, pre, table")];
     const isTooWide = () => formulas.some((part) => part.scrollWidth > node.clientWidth - 78);
     const hasPicture = node.querySelector("img:not(.vote img)");
-    while (node.scrollHeight > node.clientHeight || isTooWide()) {
+    const parts = [...node.querySelectorAll(":scope > :not(.number, template)")];
+    const isTooTall = () => parts.some((part) => part.offsetTop + part.offsetHeight > LOWEST);
+    while (isTooTall() || isTooWide()) {
       const width = value("--picture", WIDEST);
       const text = value("--text", 1);
       if (hasPicture && !isTooWide() && (width > NARROWEST || (text <= 0.7 && width > 100))) {
