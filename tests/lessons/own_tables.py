@@ -6,7 +6,9 @@ import re
 import numpy as np
 import pandas as pd
 
-from cvlab.publish import course, runner
+from cvlab.publish import course
+
+from .lesson import Lesson
 
 
 def lesson_with(folder, **settings):
@@ -28,24 +30,23 @@ def run(folder, table=None, **settings):
     if table is not None:
         table.to_csv(folder / "own.csv", index=False)
         settings = {"FILE": "own.csv", "TARGET": "y"} | settings
-    names = {}
-    list(runner.explorers(lesson_with(folder, **settings), names))
-    return names
+    return Lesson("10", lesson_with(folder, **settings)).names
 
 
 def protocol():
-    """A function from a study to its report, made of the lesson's own cells but for those that draw."""
+    """A function from a study to the lesson's names, `report` among them. It skips the cells that only show things."""
     sources = [cell["source"] for cell in course.read(course.find("10"))["cells"] if cell["cell_type"] == "code"]
     last = next(i for i, source in enumerate(sources) if "cvlab.Report(" in source)
-    steps = [source for source in sources[1 : last + 1] if not re.search(r"cvlab\.(explore|poll)|print\(", source)]
-    code = compile(re.sub(r"(?m)^comparisons = .*", "", "\n".join(["import cvlab", *steps])), "lesson 10", "exec")
+    for_show = re.compile(r"cvlab\.(panels|poll)|print\(|^comparisons = ")
+    steps = [source for source in sources[1 : last + 1] if not for_show.search(source)]
+    code = compile("\n".join(["import cvlab", *steps]), "lesson 10", "exec")
 
-    def report_on(study):
+    def steps_on(study):
         names = {"study": study}
         exec(code, names)
-        return names["report"]
+        return names
 
-    return report_on
+    return steps_on
 
 
 def frame(X, y, **more):
@@ -86,6 +87,11 @@ def passengers(rng, n=800):
     return pd.DataFrame(
         {"PassengerId": range(n), "class": rng.integers(1, 4, n), "sex": sex, "age": age, "y": survived * 1}
     )
+
+
+def with_a_suspect(rng):
+    table = amounts(rng)
+    return table.assign(echo=(table.y + 0.1 * rng.normal(size=len(table))).round(3))
 
 
 def amounts(rng, n=300):
