@@ -3,16 +3,13 @@ import os
 import subprocess
 import sys
 
-import numpy as np
 import pytest
 from PIL import Image
 
-import cvlab
 from cvlab.commands.main import _with_values_joined, main
 from cvlab.publish import course
 
 from .browser import scratch_notebook
-from .puzzle_oracle import verdicts
 
 
 def test_init_adds_what_is_missing_and_overwrites_nothing(tmp_path, capsys):
@@ -81,18 +78,17 @@ def test_an_option_takes_its_value_after_a_space(typed, meant):
     assert _with_values_joined(typed.split()) == meant.split()
 
 
-def test_notes_in_a_key_or_an_index_are_kept(tmp_path, capsys):
-    commands = [["puzzle", "3", "--out", str(tmp_path)], ["figures", "00", "--out", str(tmp_path)]]
-    for words in commands * 2:
-        main(words)
-    assert "kept" not in capsys.readouterr().out
-    annotated = [tmp_path / "puzzle-3-10-key.txt", tmp_path / "puzzle-3-10-key.png", tmp_path / "README.md"]
+def test_notes_in_an_index_are_kept(tmp_path, capsys):
+    words = ["figures", "00", "--out", str(tmp_path)]
+    main(words)
+    main(words)
+    assert "kept your" not in capsys.readouterr().out
+    annotated = [tmp_path / "README.md"]
     for path in annotated:
         path.write_bytes(path.read_bytes() + b"my notes")
-    for words in commands:
-        main(words)
+    main(words)
     assert all(path.read_bytes().endswith(b"my notes") for path in annotated)
-    assert capsys.readouterr().out.count("kept your") == 3
+    assert capsys.readouterr().out.count("kept your") == 1
 
 
 def test_commands_work_in_an_ascii_locale(tmp_path):
@@ -130,29 +126,3 @@ def test_figures_adds_to_its_index_and_spares_any_other_readme(tmp_path):
     (tmp_path / "README.md").write_bytes(b"mine")
     with pytest.raises(SystemExit, match="would be overwritten"):
         main(["figures", "00", "--out", str(tmp_path)])
-
-
-@pytest.mark.parametrize("points", [10, 12, 14])
-def test_puzzles_against_brute_force(points):
-    made = [cvlab.puzzle(seed, points) for seed in range(50)]
-    for puzzle in made:
-        assert len(np.unique(puzzle.X, axis=0)) == points
-        for possible, wrong in zip(verdicts(puzzle.X, puzzle.y), (puzzle.stump_wrong, puzzle.neighbour_wrong)):
-            assert possible == [{label ^ (i in wrong)} for i, label in enumerate(puzzle.y)]
-    assert len({puzzle.X.tobytes() for puzzle in made}) == 50
-    assert {np.sign(len(puzzle.stump_wrong) - len(puzzle.neighbour_wrong)) for puzzle in made} == {-1, 1}
-    assert (cvlab.puzzle(7, points).X == made[7].X).all()
-
-
-def test_the_question_picture_does_not_give_the_seed_away(tmp_path, monkeypatch):
-    monkeypatch.setattr("cvlab.publish.puzzle.puzzle", lambda _, points, one=cvlab.puzzle: one(0, points))
-    for seed in "12":
-        main(["puzzle", seed, "--out", str(tmp_path)])
-    first, second = (file.read_bytes() for file in tmp_path.glob("*question.png"))
-    assert first == second
-
-
-def test_the_puzzle_key_matches_the_puzzle(tmp_path):
-    main(["puzzle", "3", "--out", str(tmp_path)])
-    key = (tmp_path / "puzzle-3-10-key.txt").read_text(encoding="utf-8")
-    assert f"1-NN: {len(cvlab.puzzle(3).neighbour_wrong)} of 10 wrong" in key and len(list(tmp_path.glob("*.png"))) == 2

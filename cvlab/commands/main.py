@@ -42,8 +42,11 @@ def _parser() -> argparse.ArgumentParser:
     site = command("site", "Write the course as a static website, with live sliders, polls and checked exercises.")
     site.add_argument("lessons", nargs="*", help=WHICH)
     site.add_argument("--out", type=Path, default=Path("site"), help="default: site")
-    puzzle = command("puzzle", "Write a fresh stump against 1-NN puzzle: a question picture and an answer key.")
+    puzzle = command("puzzle", "Write a fresh stump against 1-NN puzzle and its answer key, or a set for a class.")
     puzzle.add_argument("seed", type=int, help="the same seed gives the same puzzle")
+    which = puzzle.add_mutually_exclusive_group()
+    which.add_argument("--count", type=int, help="write a class set of 1 to 300 puzzles, as a PDF and a CSV key")
+    which.add_argument("--page", type=int, help="write only the puzzle on this page of the seed's class set")
     puzzle.add_argument("--points", type=int, default=10, help="10 to 14; default: 10")
     puzzle.add_argument("--out", type=Path, default=Path(), help="default: this folder")
     return parser
@@ -118,9 +121,13 @@ def main(argv: list[str] | None = None) -> None:
             from ..publish.site.build import build
 
             build(course.chosen(args.lessons), args.out)
-        else:
+        elif args.count is None:
             from ..publish.puzzle import write
 
-            print(write(args.seed, args.points, args.out))
+            print(write(args.seed, args.points, args.out, args.page))
+        else:
+            from ..publish import class_set
+
+            print(class_set.write(args.seed, args.count, args.points, args.out))
     except (ValueError, OSError) as error:
         sys.exit(f"cvlab: {error}")

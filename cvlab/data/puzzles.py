@@ -13,6 +13,7 @@ from ..fast.neighbours import KNN
 from ..fast.validation import cross_validate
 
 FAR = 1000  # more than any squared distance on the board
+PLAINLY_FARTHER = 1.5  # the ratio of two squared distances that the eye can tell apart
 SIDE = 7  # coordinates are the whole numbers from 1 to SIDE
 
 
@@ -26,17 +27,17 @@ class Puzzle:
     neighbour_wrong: Array
 
 
-def _distances_to_others(X: Array) -> Array:
+def distances_to_others(X: Array) -> Array:
     """Squared distances between all pairs, with each point made far from itself."""
     return squared_distances(X[:, None], X) + FAR * np.eye(len(X))
 
 
 def _neighbours_are_plain(X: Array, y: Array) -> bool:
     """Each point's nearest neighbour is visibly nearer than any point that would vote the other way."""
-    distances = _distances_to_others(X)
+    distances = distances_to_others(X)
     predictions = y[distances.argmin(axis=1)]
     to_rivals = np.where(y == predictions[:, None], FAR, distances)
-    return bool((to_rivals.min(axis=1) >= 1.5 * distances.min(axis=1)).all())
+    return bool((to_rivals.min(axis=1) >= PLAINLY_FARTHER * distances.min(axis=1)).all())
 
 
 def _stumps_are_plain(X: Array, y: Array) -> bool:
@@ -58,13 +59,13 @@ def _stumps_are_plain(X: Array, y: Array) -> bool:
     return bool((is_best.sum(axis=(0, 1)) == 1).all() and not is_tied_vote[is_best].any())
 
 
-def _scatter(rng: np.random.Generator, points: int) -> Array:
+def scatter(rng: np.random.Generator, points: int) -> Array:
     """Add points one at a time, keeping those that leave every nearest neighbour unique."""
     X = np.empty((0, 2), dtype=int)
     for cell in rng.permutation(SIDE**2):
         across, up = divmod(cell, SIDE)
         more = np.vstack([X, [across + 1, up + 1]])
-        distances = np.sort(_distances_to_others(more), axis=1)
+        distances = np.sort(distances_to_others(more), axis=1)
         if len(more) < 3 or (distances[:, 0] < distances[:, 1]).all():
             X = more
         if len(X) == points:
@@ -82,7 +83,7 @@ def _labels(rng: np.random.Generator, X: Array, favour_neighbours: bool) -> Arra
     if not favour_neighbours:
         return y
     # Most points take a label from nearby. Two that are each other's nearest take it from the same one.
-    nearest = _distances_to_others(X).argmin(axis=1)
+    nearest = distances_to_others(X).argmin(axis=1)
     source = np.minimum(nearest, nearest[nearest])
     return np.where(rng.random(len(X)) < 0.7, y[source], y)
 
@@ -91,14 +92,20 @@ def _wrong_when_left_out(model: Model, X: Array, y: Array) -> Array:
     return np.flatnonzero(cross_validate(model, X, y, leave_one_out(len(y))).fold_errors)
 
 
-def puzzle(seed: int, points: int = 10) -> Puzzle:
-    """The same seed gives the same puzzle. The two errors always differ."""
+def checked_points(points: int) -> int:
+    """A number of points that a puzzle can have."""
     if whole_number("points", points, 10) > 14:
         raise ValueError(f"points = {points} is too many to work by eye. Use 10 to 14.")
+    return int(points)
+
+
+def puzzle(seed: int, points: int = 10) -> Puzzle:
+    """The same seed gives the same puzzle. The two errors always differ."""
+    points = checked_points(points)
     rng = np.random.default_rng(whole_number("seed", seed, 0))
     stump_should_win = rng.random() < 0.5
     while True:
-        X = _scatter(rng, points)
+        X = scatter(rng, points)
         if len(X) < points:
             continue
         for _ in range(30):

@@ -31,12 +31,16 @@ def _glyph(letter: str) -> Path:
 def draw_labelled(ax: Axes, X: Array, y: Array) -> None:
     """Class 0 as diamonds and class 1 as crosses, lettered A, B, C, ..., on a `board`."""
     for label, (role, name) in enumerate(CLASSES.items()):
-        ax.plot(*X[y == label].T, **dots(role, name, ms=8 + 2 * label, zorder=3))
-    # As outlines in one artist: ten Text artists would take longer to draw than all the rest.
+        # A photocopier turns the diamonds' orange to white, so they have a black outline. The crosses are dark.
+        outline = {"mec": "black", "mew": 1.1} if name == "diamonds" else {}
+        ax.plot(*X[y == label].T, **dots(role, name, ms=8 + 2 * label, zorder=3, **outline))
+    # As outlines in a collection: ten Text artists would take longer to draw than all the rest.
     glyphs = [_glyph(letter) for letter in ascii_uppercase[: len(X)]]
-    letters = PathCollection(glyphs, sizes=[1], offsets=X[: len(glyphs)], offset_transform=ax.transData)
-    letters.set(transform=IdentityTransform(), facecolor="black", edgecolor="none", zorder=4, clip_on=False)
-    ax.add_collection(letters, autolim=False)
+    # Each letter is drawn twice: first in thick white, which hides any line that crosses it, and then in black.
+    for ink, thickness in [("white", 3), ("black", 0)]:
+        letters = PathCollection(glyphs, sizes=[1], offsets=X[: len(glyphs)], offset_transform=ax.transData)
+        letters.set(transform=IdentityTransform(), color=ink, lw=thickness, joinstyle="round", zorder=4, clip_on=False)
+        ax.add_collection(letters, autolim=False)
 
 
 def describe_points(X: Array, y: Array) -> str:

@@ -3,6 +3,8 @@
 from pathlib import Path
 from string import ascii_uppercase
 
+from ..core.checks.inputs import Array
+from ..data.class_set import checked_count, class_set
 from ..data.puzzles import puzzle
 from ..live.canvas import Canvas
 from ..live.images import png
@@ -23,9 +25,33 @@ training mistakes?
 point, in a straight line?"""
 
 
-def write(seed: int, points: int, folder: Path) -> str:
-    """Add the three files to `folder`, and report. One that is there already may hold notes, so it stays."""
-    made = puzzle(seed, points)
+def letters(rows: Array) -> str:
+    """These points, by the letters that they have in the picture."""
+    return ", ".join(ascii_uppercase[row] for row in rows) or "none"
+
+
+def check_folder(folder: Path) -> None:
+    """Refuse a place that can never be a folder, before any work is done."""
+    for path in [folder, *folder.parents]:
+        if path.is_file():
+            raise ValueError(f"{path} is a file. Give --out a folder.")
+
+
+def write(seed: int, points: int, folder: Path, page: int | None = None) -> str:
+    """Add the three files to `folder`, and report. One that is there already may hold notes, so it stays.
+
+    With `page`, the puzzle is the one on that page of the seed's class set.
+    """
+    check_folder(folder)
+    if page is None:
+        made = puzzle(seed, points)
+        heading = f"Puzzle {seed}"
+        stem = f"puzzle-{seed}-{points}"
+    else:
+        made = class_set(seed, checked_count("page", page), points)[-1]
+        heading = f"Class set {seed}, page {page}"
+        stem = f"puzzle-{seed}-{points}-page-{page}"
+
     question, (paper, text) = panels(2, height=4.4)
     board(paper, title="Leave one out")  # not the seed, from which a student could make the key
     draw_labelled(paper, made.X, made.y)
@@ -33,12 +59,12 @@ def write(seed: int, points: int, folder: Path) -> str:
     text.set_axis_off()
 
     key, boards = panels(2, height=4.4)
-    lines = [f"Puzzle {seed}. {describe_points(made.X, made.y)}"]
+    lines = [f"{heading}. {describe_points(made.X, made.y)}"]
     for ax, name, wrong in zip(boards, ["Stump", "1-NN"], [made.stump_wrong, made.neighbour_wrong]):
         board(ax, title=f"{name}: {len(wrong)} of {points} wrong")
         draw_labelled(ax, made.X, made.y)
         ax.plot(*made.X[wrong].T, **ring("wrong when left out", "validation", ms=17))
-        lines.append(f"{ax.get_title()} ({', '.join(ascii_uppercase[i] for i in wrong) or 'none'})")
+        lines.append(f"{ax.get_title()} ({letters(wrong)})")
 
     contents = {
         "question.png": png(Canvas(question).picture()),
@@ -48,7 +74,7 @@ def write(seed: int, points: int, folder: Path) -> str:
     folder.mkdir(parents=True, exist_ok=True)
     report = []
     for name, content in contents.items():
-        path = folder / f"puzzle-{seed}-{points}-{name}"
+        path = folder / f"{stem}-{name}"
         if files.add(path, content) or path.read_bytes() == content:
             report.append(str(path))
         else:
