@@ -34,6 +34,7 @@ number_of_fits = Exercise(
         "It looks as if every degree is refitted. Only the winner needs it.": 36,
         "It looks as if the winner is fitted once for each fold again. One fit to all the rows is enough.": 35,
         "This looks like leave-one-out.": 601,
+        "This looks like one fit for each row. CV makes one for each fold, however many rows there are.": 600,
     },
 )
 
@@ -145,6 +146,9 @@ cv_error = Exercise(
         ),
         "The last fold is left out. The number of folds is kappa.max() + 1.": (
             lambda x, y, k: _totals(x, y, k)[:-1].sum() / len(y)
+        ),
+        "Only the first five folds are counted. There may be any number of folds.": (
+            lambda x, y, k: _totals(x, y, k)[:5].sum() / len(y)
         ),
         "The predictions are in the order of the folds, but y is in the order of the rows.": _predictions_in_fold_order,
         "This looks like scoring on the training rows.": lambda x, y, k: _pooled(x, y, k, score="rest"),

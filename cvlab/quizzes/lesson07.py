@@ -28,7 +28,7 @@ fitted_risk = Poll(
 
 more_rows = Poll(
     "You fit a straight line to data that follow a wave. Then you refit it to far more rows. "
-    "Which part of its expected squared error all but disappears?",
+    "Which part of its expected squared error almost disappears?",
     {
         "The bias²": "A line cannot follow a wave, however many rows it sees.",
         "The noise": "More training rows do not change the noise in a new row.",
@@ -47,6 +47,7 @@ lowest_risk = Exercise(
         "It looks as if the squared misses count equally. Weight each by its probability.": 29,
         "It looks as if the squared misses are added up. Weight each by its probability.": 58,
         "That is the expected absolute error of the mean. Square each miss.": 4.2,
+        "That is the square root of the risk. A risk is an expected squared error.": 21**0.5,
     },
 )
 
@@ -127,5 +128,8 @@ fair_bias2 = Exercise(
             lambda fits, f: _less(-fits.var(axis=0, ddof=1) / len(fits), fits, f)
         ),
         "This is the sum over x. The exercise asks for the average.": lambda fits, f: _fair_bias2(fits, f) * len(f),
+        "It looks as if a negative result is replaced by 0. Return it as it is.": (
+            lambda fits, f: max(0, _fair_bias2(fits, f))
+        ),
     },
 )

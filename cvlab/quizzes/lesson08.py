@@ -41,7 +41,7 @@ lowest_cv = Poll(
             "It is still the best of many noisy scores, so the winner's curse applies."
         ),
         "Yes: CV's models train on fewer rows, which makes up for the choosing": (
-            "These pull opposite ways, but nothing makes them equal."
+            "These work in opposite directions, but nothing makes them cancel."
         ),
     },
     answer="No: choosing pulls it down, by an unknown amount",
@@ -56,6 +56,7 @@ nested_fits = Exercise(
         "That is plain CV, with no inner loop.": 50,
         "That is the cost of one outer fold. How many are there?": 41,
         "That includes the search on all the rows, and the final model. Leave those out.": 246,
+        "It looks as if the model that you would finally use is counted. Leave it out.": 206,
     },
 )
 
@@ -85,10 +86,10 @@ def _summed_test_losses(*case: Any) -> float:
 
 
 def _position_as_degree(
-    x: Array, y: Array, degrees: Sequence[int], train: Array, validation: Array, test: Array
+    x: Array, y: Array, degrees: Sequence[int], train: Array, validation: Array, test: Array, *, first: int = 0
 ) -> float:
     errors = [polynomial_mse(x, y, train, validation, degree) for degree in degrees]
-    return polynomial_mse(x, y, np.r_[train, validation], test, int(np.argmin(errors)))
+    return polynomial_mse(x, y, np.r_[train, validation], test, first + int(np.argmin(errors)))
 
 
 def _small_split(x: list[int], y: list[int], degrees: list[int], *parts: list[int]) -> tuple[Any, ...]:
@@ -119,6 +120,10 @@ assess = Exercise(
         "It looks as if the training error makes the choice.": partial(_assess, choose_on="train"),
         "It looks as if the highest validation error wins.": partial(_assess, pick=np.argmax),
         "It looks as if the winner's position in the list is used as its degree.": _position_as_degree,
+        "It looks as if the degrees are taken to be 1, 2, 3, ... Look the winner up in `degrees`.": (
+            partial(_position_as_degree, first=1)
+        ),
+        "It looks as if the final model is scored on the validation rows.": partial(_assess, score_on="validation"),
         "This is the sum of the squared errors. Take their mean.": _summed_test_losses,
     },
 )

@@ -1,3 +1,4 @@
+import re
 from functools import cache
 from itertools import combinations
 
@@ -28,7 +29,7 @@ APPEND = (
 )
 ON_TRAINING_ROWS = ("[held_out]", "[~held_out]")
 MISTAKES = {
-    "number_of_fits": ["6 * 5", "6 + 1", "6 * (5 + 1)", "6 * 5 + 5", "6 * 100 + 1"],
+    "number_of_fits": ["6 * 5", "6 + 1", "6 * (5 + 1)", "6 * 5 + 5", "6 * 100 + 1", "6 * 100"],
     "pooled_error": [
         "lambda errors, sizes: np.mean(errors)",
         (" / np.sum(fold_sizes)", ""),
@@ -50,6 +51,7 @@ MISTAKES = {
         ("+=", "=", *FOLD_MEANS, *NO_DIVISION),
         ("np.unique(kappa)", "range(1, kappa.max() + 1)"),
         ("np.unique(kappa)", "range(kappa.max())"),
+        ("np.unique(kappa)", "np.unique(kappa)[:5]"),
         APPEND,
         (*ON_TRAINING_ROWS, "len(y)", "(len(y) * kappa.max())"),
         ON_TRAINING_ROWS,
@@ -219,8 +221,8 @@ def results(lesson):
         f"With $\\alpha = 0.1$ and 10 repeats, that is $0.9^{{10}} = {(1 - 0.1) ** 10:.2f}$",
         f"We try {len(lesson.holdout_curves)} shuffles",
         f"all {len(lesson.kfold_curves)} runs of CV choose degree {winner}",
-        f"Its leverage is only {h[x == 90].item():.3f}",
-        f"{loo[top]:.2f} against {residuals[top]:.2f}. The leverage is {h[top]:.3f}",
+        f"Its leverage is only about {h[x == 90].item():.2f}",
+        f"{loo[top]:.1f} against {residuals[top]:.1f}. The leverage is about {h[top]:.2f}",
     ]
 
 
@@ -327,7 +329,8 @@ def test_the_five_rows(lesson):
 
 @says(
     r"\mathrm{CV} = \sum_{j=1}^K \frac{n_j}{n}\, e_j",
-    "Averaging gives every fold the weight $1/K$",
+    "Averaging gives every fold the weight $1/K$, so a row in a small fold counts for more than a row in a large one",
+    "pooling weights each fold by its share of the rows, $n_j / n$",
     "When the folds are equal, $n_j / n = 1/K$, and the answers agree",
     "With hundreds of rows the difference is slight",
     "The CV error pools all n losses. Averaging the fold errors gives the same number when the folds are equal.",
@@ -340,7 +343,8 @@ def test_pooling_weights_the_folds_by_size(K):
         error = cvlab.cross_validate(cvlab.Polynomial(2), POWER, MPG, splits).error
         assert error == approx(pooled(POWER, MPG, splits))
         assert error == approx(sum(len(held) / N * e for (_, held), e in zip(splits, errors)))
-        assert errors.mean() == approx(error, rel=0.01)
+        by_row = np.concatenate([misses(POWER, MPG, *split) ** 2 / (K * len(split[1])) for split in splits])
+        assert errors.mean() == approx(by_row.sum()) == approx(error, rel=0.01)
         assert (errors.mean() == approx(error, rel=1e-9)) == (N % K == 0)
 
 
@@ -365,7 +369,7 @@ def test_the_three_methods_readout(lesson, K, alpha, repeats):
     "Four times the repeats gives about half the spread",
     "They close in on the leave-one-out value",
     "Random subsampling lets you set α and the number of fits separately. It scores the rows unevenly, so at the same "
-    "cost it varies more with the shuffle than 10-fold CV does.",
+    "cost it usually varies more with the shuffle than 10-fold CV does.",
 )
 @pytest.mark.parametrize("first_seed", [0, 50, 100])
 def test_spreads_over_reshuffles(first_seed):
@@ -392,6 +396,7 @@ def test_how_many_rows_subsampling_skips():
 @says(
     "The hardest tenth of the cars account for about half of the total loss",
     "A run that happens to skip the hard cars tends to give a low estimate",
+    "A run that scores them several times tends to give a high one",
 )
 def test_the_hard_cars_decide_a_subsampling_estimate():
     losses = residuals_and_loo_misses(POWER, MPG)[1] ** 2
@@ -399,6 +404,13 @@ def test_the_hard_cars_decide_a_subsampling_estimate():
     assert losses[hardest].sum() / losses.sum() == approx(0.5, abs=0.05)
     scored = [counts(cvlab.subsample(N, 0.1, repeats=10, seed=seed))[hardest].sum() for seed in range(50)]
     assert np.corrcoef(scored, subsampling_runs(0.1)[:, :10].mean(axis=1))[0, 1] > 0.6
+
+
+@says("A new shuffle changes only the training sets, and so changes the predictions only a little")
+def test_a_new_shuffle_hardly_moves_the_predictions():
+    runs = [cvlab.cross_validate(cvlab.Polynomial(2), POWER, MPG, cvlab.kfold(N, 10, seed=seed)) for seed in range(10)]
+    by_row = np.array([run.predictions[np.argsort(run.rows)] for run in runs])
+    assert by_row.std(axis=0).mean() < 0.05 * np.std(MPG - by_row[0])
 
 
 @says("Leave-one-out is K = n. It does not depend on the shuffle, but it still depends on the data.")
@@ -441,7 +453,7 @@ def test_the_winner_depends_on_the_cars():
     assert len({curve.best for curve in curves}) > 1
 
 
-@says("CV scores a method. Once you have chosen the method, fit it to all the rows.")
+@says("CV scores a way of fitting, and not one fit. Once you have chosen, fit again to all the rows.")
 def test_the_final_model_is_fitted_to_all_the_rows(lesson):
     to_all = np.polynomial.Polynomial.fit(POWER, MPG, lesson.best_degree)
     assert lesson.final_model.predict(POWER) == approx(to_all(POWER))
@@ -454,7 +466,7 @@ def test_the_number_of_fits(lesson):
 # scikit-learn
 
 
-@says('With `scoring="neg_mean_squared_error"`, each score is minus the fold error')
+@says('With `scoring="neg_mean_squared_error"`, each score is minus the fold error', "a higher score is better")
 def test_negated_errors(lesson):
     assert -lesson.scores == approx(lesson.fold_fits(5)[3].fold_errors)
     for splitter in LeaveOneOut(), ShuffleSplit(3, random_state=0), cvlab.kfold(30, 4):
@@ -486,6 +498,7 @@ def test_the_default_score(lesson):
 @says(
     "`KFold` does not shuffle unless you ask**, and neither does `cv=10`",
     "That matters for the whole table, which is sorted by model year",
+    "each fold holds cars from only a few years, unlike the table as a whole",
 )
 def test_scikit_learn_keeps_the_order_of_the_file(lesson):
     blocks = cvlab.kfold(N, 10, shuffle=False)
@@ -493,6 +506,8 @@ def test_scikit_learn_keeps_the_order_of_the_file(lesson):
         scores = cross_val_score(LinearRegression(), lesson.X, MPG, cv=cv, scoring="neg_mean_squared_error")
         assert -scores == approx(fold_errors(POWER, MPG, blocks))
     assert (np.diff(CARS.column("year")) >= 0).all()
+    year = CARS.column("year")
+    assert max(np.ptp(year[held]) for _, held in blocks) <= 2 < 10 < np.ptp(year)
     assert pooled(POWER, MPG, blocks) > kfold_runs(10).max() + 1
 
 
@@ -532,6 +547,7 @@ def test_the_hat_matrix(sample):
 
 
 @says(
+    r"$\hat y_i = H_{i1} y_1 + \dots + H_{in} y_n$",
     r"if we change $y_i$ by some amount and fit again, $\hat y_i$ changes by $h_i$ times that amount",
     "It also passes exactly through the moved point, so its loss there is zero",
     r"the new fitted value is $\tilde y_i$",
@@ -550,6 +566,7 @@ def test_each_step_of_the_shortcut(sample):
     residuals, loo = residuals_and_loo_misses(x, y)
     hat = y - residuals
     tilde = y - loo
+    assert hat == approx(np.sum(H * y, axis=1))
     for i, is_i in enumerate(np.eye(30, dtype=bool)):
         assert np.polyval(np.polyfit(x, y + 3 * is_i, 2), x[i]) == approx(hat[i] + 3 * h[i])
         assert np.polyval(np.polyfit(x, np.where(is_i, tilde, y), 2), x[i]) == approx(tilde[i])
@@ -572,10 +589,18 @@ def test_the_leave_one_readout(lesson):
     residuals, loo = residuals_and_loo_misses(x, y)
     for value in x.min(), 90, x.max():
         [i] = np.flatnonzero(x == value)
-        assert_reads(lesson.leave_one.at(value=value), residuals[i], 1 - residuals[i] / loo[i], loo[i], loo[i])
+        assert_reads(lesson.leave_one.at(value=value), 1, residuals[i], 1, 1 - residuals[i] / loo[i], loo[i], loo[i])
     lesson.leave_one.at()
     assert loo[i] / residuals[i] == approx(2, abs=0.05)
     assert misses(x, y, x != 90, range(30)) == approx(residuals, abs=0.1)
+
+
+def test_the_shortcut_can_be_checked_from_the_digits_shown(lesson):
+    for value in lesson.values:
+        readout = lesson.leave_one.at(value=value).replace("−", "-")
+        residual, h, by_shortcut, by_refitting = re.findall(r"-?\d+\.\d+", readout)
+        assert f"{float(residual) / (1 - float(h)):.2f}" == by_shortcut == by_refitting
+    lesson.leave_one.at()
 
 
 @says("provided that $h_i < 1$. It does not hold for models in general")
@@ -593,7 +618,11 @@ def test_the_published_errors(lesson):
     assert lesson.errors_by_degree(cvlab.leave_one_out(N)) == approx(PUBLISHED, abs=1e-5)
 
 
-@says(r"$Q^\top Q$ is the identity matrix", r"$H = QQ^\top$", r"$h_i = \sum_j Q_{ij}^2$")
+@says(
+    r"$Q^\top Q$ is the identity matrix, so $(Q^\top Q)^{-1}$ is the identity too",
+    r"$H = QQ^\top$",
+    r"$h_i = \sum_j Q_{ij}^2$",
+)
 def test_the_hat_matrix_from_q(sample):
     _, _, A, H = sample
     Q, _ = np.linalg.qr(A)

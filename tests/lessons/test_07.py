@@ -13,7 +13,15 @@ import cvlab
 from .claims import assert_reads, says
 
 MISTAKES = {
-    "lowest_risk": ["0.3 * 10", "0.3 * 10**2", "5**2", "(3**2 + 7**2) / 2", "3**2 + 7**2", "0.7 * 3 + 0.3 * 7"],
+    "lowest_risk": [
+        "0.3 * 10",
+        "0.3 * 10**2",
+        "5**2",
+        "(3**2 + 7**2) / 2",
+        "3**2 + 7**2",
+        "0.7 * 3 + 0.3 * 7",
+        "21**0.5",
+    ],
     "conditional_means": [
         ("y[x == value].mean()", "np.median(y[x == value])"),
         (".mean()", ".sum()"),
@@ -32,6 +40,7 @@ MISTAKES = {
         ("len(fits)", "len(f_star)"),
         ("- excess", "+ excess"),
         ("np.mean(", "np.sum("),
+        ("np.mean(measured - excess)", "max(0, np.mean(measured - excess))"),
     ],
 }
 OTHER_ANSWERS = {
@@ -221,6 +230,7 @@ def test_in_both_tables_one_x_has_several_y(lesson):
     "(sd) σ = 0.5",
     "Its lowest possible value, −0.5, is also its most likely value",
     "Our noise has mean 0",
+    "scaled to have an sd of 1",
     "the value with half of the targets on each side",
     "It now runs closer to most of the dots",
 )
@@ -229,6 +239,7 @@ def test_the_world(lesson):
     assert (noise.mean(), noise.std(), noise.min()) == approx((0, 0.5, -0.5), abs=0.005)
     assert (np.diff(np.histogram(noise, 10, (-0.5, 2))[0]) < 0).all()
     assert np.mean(lesson.y_at_top > lesson.candidates["median"]) == 0.5
+    assert lesson.unit_noise.std() == approx(1, abs=0.01)
     assert np.mean(abs(noise + 0.2) < abs(noise)) > 0.5
     for x in 0.1, 0.5, 0.8:
         assert lesson.y_many[abs(lesson.x_many - x) < 0.01].mean() == approx(wave(x), abs=0.04)
@@ -273,6 +284,7 @@ def test_each_step_of_the_proof_in_small_worlds_with_exact_expectations():
         assert risk == approx(best + gap2) and risk > best
 
 
+@says("the risk of any function is σ² plus its average squared gap")
 def test_the_quick_risk_is_the_loss_on_new_rows_and_the_printed_terms_add_up(lesson):
     x, y = draw(1, 400_000)
     for learner in lesson.keep_wave, lesson.fit_line, lesson.fit_cubic, lesson.join_the_dots:
@@ -301,6 +313,7 @@ def test_empirical_risk(lesson):
 @says(
     "The empirical risk is right on average for a fixed function, and optimistic for a fitted one.",
     "For a fitted function, the empirical risk is too low on average. We say that it is **optimistic**",
+    *("so the wave is better", "It nearly vanishes"),
     "The resulting optimism is what we see as overfitting",
     "an *estimate* of a risk can be under 0.25, although no real risk is",
     "No real risk is below the variance of the noise, but an estimate from a small sample can be.",
@@ -379,7 +392,7 @@ def test_the_decomposition_over_every_possible_training_set():
     assert np.mean((f_star + noises[:, 1] - fits) ** 2) < 0.7 * error
 
 
-@says("Other losses, such as the 0-1 loss, do not split in this way")
+@says("The 0-1 loss, for example, does not split in this way")
 def test_under_the_0_1_loss_variance_can_lower_the_error():
     labels = np.array([1, 1, 1, 1, 0])
     steady = np.array([0, 0, 0, 0])
@@ -393,6 +406,9 @@ def test_under_the_0_1_loss_variance_can_lower_the_error():
     "At degree 11 the average fit is almost $f^*$, but single fits swing widely: little bias, much variance",
     "At degree 1 the fits are alike, and are all wrong in the same way: much bias, little variance",
     "The bias² hardly moves, and the noise does not move at all",
+    "On its right side the fits follow the noise, so the variance is large",
+    "More rows shrink the variance, because their noise averages out. They do not remove the bias",
+    "with more rows, or with less noise, the right side of the U flattens, and the best degree tends to rise",
     "Degree 0 is a level line",
 )
 def test_the_trade_off(lesson):
@@ -402,11 +418,15 @@ def test_the_trade_off(lesson):
     assert (np.diff(bias2) < 1e-6).all() and (np.diff(variance) > 0).all()
     assert bias2[1] > 5 * variance[1] and variance[11] > 50 * bias2[11]
     assert lesson.three_terms(1, 200, 0.5)[::2] == approx((bias2[1], 0.25), rel=0.07)
+    for n, sigma in (200, 0.5), (15, 0.2):
+        eased = np.array([exact_terms(degree, n, sigma) for degree in range(12)])
+        assert (eased[:, 1] < variance).all() and eased.sum(axis=1).argmin() > terms.sum(axis=1).argmin()
+        assert np.ptp(eased[4:].sum(axis=1)) < np.ptp(terms[4:].sum(axis=1)) / 2
     assert np.ptp(lesson.many_fits(0, 15, 0.5), axis=1).max() == 0
 
 
-@says("Random values sometimes leave a wide hole")
-def test_random_x_would_swamp_the_average():
+@says("Random values sometimes leave a wide stretch with no rows")
+def test_random_x_would_let_one_data_set_decide_the_average():
     _, real = polynomial_risks(*draw(1, (500, 15)), 9)
     assert real.max() > 0.3 * real.sum()
 

@@ -12,7 +12,15 @@ import cvlab
 from .claims import assert_reads, says
 
 MISTAKES = {
-    "nested_fits": ["5 * 4 * 10", "5 * 4 * 10 + 1", "5 * (4 + 1) * 10", "5 * 10", "4 * 10 + 1", "6 * (4 * 10 + 1)"],
+    "nested_fits": [
+        "5 * 4 * 10",
+        "5 * 4 * 10 + 1",
+        "5 * (4 + 1) * 10",
+        "5 * 10",
+        "4 * 10 + 1",
+        "6 * (4 * 10 + 1)",
+        "5 * (4 * 10 + 1) + 1",
+    ],
     "assess": [
         ("best, both, test", "best, train, test"),
         ("degree, train, validation)", "degree, train, test)"),
@@ -21,6 +29,8 @@ MISTAKES = {
         ("degree, train, validation)", "degree, train, train)"),
         ("argmin", "argmax"),
         ("degrees[np.argmin", "[np.argmin", "in degrees])]", "in degrees])][0]"),
+        ("degrees[np.argmin", "1 + [np.argmin", "in degrees])]", "in degrees])][0]"),
+        ("best, both, test", "best, both, validation"),
         ("np.mean", "np.sum"),
     ],
     "nested_ridge": [
@@ -74,13 +84,13 @@ GIVEN = [
     *("label is 0 or 1", "100 candidates on 50 validation rows", "on 50 new rows", "hold 1,000 of them"),
     *("up to 500 candidates", "candidates to 1, and then raise them to 500", "100 candidates, and choose 500"),
     *("50% **training** rows, 25% **validation** rows and 25% **test** rows", "degree 1 to 10", "K = 5"),
-    *("100 random splits", "our 100 splits", "a third of the other rows", "middle 90%", "With 25% test rows"),
-    *("from 10% to 50%", "200 studies. Each has 40 rows, and 20 features", "5-fold CV", "study of 40 rows"),
-    *("4 outer and 5 inner folds", "the cars 20 times", "5 outer folds, 4 inner folds and 10 candidates"),
+    *("50 random splits", "our 50 splits", "a third of the other rows", "middle 90%", "With 25% test rows"),
+    *("from 10% to 50%", "100 studies. Each has 40 rows, and 20 features", "5-fold CV", "study of 40 rows"),
+    *("4 outer and 5 inner folds", "the cars 10 times", "5 outer folds, 4 inner folds and 10 candidates"),
     *("100 classifiers each guess at random on 50", "luckiest of the 100", "best of 100"),
     # Wording.
-    *("two jobs", "Three parts for three jobs", "three parts", "the two pulls", "two faults", "the four steps"),
-    *("Step 1", "Step 2", "Step 3", "Step 4", "step 1 to step 4", "steps 1 to 3", "called the **optimism**"),
+    *("two jobs", "Three parts for three jobs", "three parts", "the two effects", "two faults", "the four steps"),
+    *("Step 1", "Step 2", "Step 3", "Step 4", "step 1 to step 4", "steps 1 to 3"),
     # The polls' options.
     *("About 50%", "About 45%", "About 10%", "It falls to about half"),
 ]
@@ -187,10 +197,12 @@ def poll_answers(lesson):
 @says(
     "wrong with probability one half, so every candidate's test error is exactly 50%",
     "For a candidate that we name beforehand, the luck averages to zero",
+    "There are `2**rows` patterns of right and wrong, all equally likely",
     "Roughly one guesser in four does that well",
     "far more luck than 100 tries on 50 rows",
 )
 def test_guessers(lesson):
+    assert lesson.chances(3) == approx(np.bincount([sum(pattern) for pattern in np.ndindex(2, 2, 2)]) / 2**3)
     rng = np.random.default_rng(1)
     scores = np.array([lesson.score_guessers(100, 50, rng) for _ in range(300)])
     assert scores.mean() == approx(50, abs=0.2) and scores[:, 0].mean() == approx(50, abs=1.2)
@@ -204,7 +216,8 @@ def test_guessers(lesson):
 @says(
     "With 1 candidate there is no choice, and both are centred on 50%",
     "The test estimates stay centred on 50%",
-    "The optimism grows with more candidates, and with fewer rows.",
+    "Its distance below the test error is called the **optimism**",
+    "The optimism tends to grow with more candidates, and with fewer rows.",
 )
 def test_the_curse_matches_the_exact_value(lesson):
     counts = [1, 2, 10, 100, 500]
@@ -253,6 +266,13 @@ def test_every_histogram_is_centred(lesson):
     "the winner's validation error is **optimistic**",
     "If one candidate is far better than the rest, it wins whatever its luck, and the optimism is small",
     "a winner's score is optimistic",
+    "we tend to take one whose luck was good",
+    "is the winner's own CV score. It is optimistic",
+    "The winner's validation error is at most that of the truly best candidate",
+    "That test error is at most the winner's test error",
+    "on average, it makes the winner look better than it is",
+    "It is largest when many different candidates are about equally good, and the validation rows are few",
+    "The winner is then hardly luckier than the rest",
 )
 def test_the_winner_is_optimistic_whatever_the_candidates():
     """Some of the luck is shared, since all candidates are scored on the same rows."""
@@ -262,6 +282,7 @@ def test_the_winner_is_optimistic_whatever_the_candidates():
         is_shared = rng.random((2000, 1, 50)) < shared
         draws = np.where(is_shared, rng.random((2000, 1, 50)), rng.random((2000, len(test_errors), 50)))
         scores = (draws < test_errors[:, None]).mean(axis=2)
+        assert (scores.min(axis=1) <= scores[:, test_errors.argmin()]).all()
         return scores.min(axis=1).mean(), test_errors[scores.argmin(axis=1)].mean()
 
     for shared in 0, 0.5, 0.8:
@@ -274,7 +295,7 @@ def test_the_winner_is_optimistic_whatever_the_candidates():
     assert averages(tied, 0)[0] < averages(tied, 0.8)[0] < 0.3
 
 
-@says("even the training error is above both")
+@says("even the training error is above both", "the luck of the split can be larger than the optimism")
 def test_the_four_steps(lesson):
     x = lesson.x
     y = lesson.y
@@ -296,7 +317,7 @@ def test_cv_by_hand(lesson):
 def test_both_ways_of_choosing(lesson):
     x = lesson.x
     y = lesson.y
-    for split, share in (24, 0.5), (87, 0.1), (1, 0.25):
+    for split, share in (24, 0.5), (37, 0.1), (1, 0.25):
         train, validation, test = cvlab.three_way(392, [(1 - share) * 2 / 3, (1 - share) / 3, share], seed=split - 1)
         both = np.r_[train, validation]
         chosen = [best_degree(x, y, splits) for splits in ([(train, validation)], inner_splits(both))]
@@ -312,6 +333,7 @@ def test_both_ways_of_choosing(lesson):
 @says(
     "CV in place of the validation set steadies the choice, not the test estimate. More test rows steady the estimate.",
     "They move together, even when the degrees differ",
+    "So the choice depends less on luck",
     "Both become less than half as wide",
     "the degrees from 2 up predict almost equally well",
     "the steadier choice gives no better predictions here",
@@ -333,6 +355,8 @@ def test_cv_steadies_the_choice_and_not_the_estimate(lesson):
 
 @says(
     r"\text{sd of the test estimate} = \frac{\text{sd of one row's loss}}{\sqrt{\text{number of test rows}}}",
+    "We have 98 of them. Independent variances add, so the sum of the losses has 98 times the variance of one loss",
+    "Dividing the sum by 98 divides its variance by 98². That leaves one loss's variance divided by 98",
     "four times as many test rows to halve the sd",
 )
 def test_the_sd_of_a_test_estimate(lesson):
@@ -340,6 +364,8 @@ def test_the_sd_of_a_test_estimate(lesson):
     rng = np.random.default_rng(0)
     sds = {rows: rng.choice(population, (5000, rows)).mean(axis=1).std() for rows in (25, 100)}
     assert sds == approx({rows: population.std() / np.sqrt(rows) for rows in sds}, rel=0.04)
+    sums = rng.choice(population, (5000, len(lesson.test))).sum(axis=1)
+    assert [sums.var(), (sums / 98).var()] == approx([98 * population.var(), population.var() / 98], rel=0.08)
     assert sds[100] == approx(sds[25] / 2, rel=0.05)
 
 
@@ -397,7 +423,7 @@ def test_nested_cv_removes_the_optimism(lesson):
     ]
     for lowest, nested in (lesson.lowest_errors, lesson.nested_errors), 100 * np.transpose(others):
         assert lowest.mean() < 44 and nested.mean() == approx(50, abs=2.5)
-    assert lesson.noise_cv_errors.mean() == approx(50, abs=1.5)
+    assert lesson.study_cv_errors.mean() == approx(50, abs=1.5)
     assert sorted(np.concatenate([held for _, held in lesson.outer])) == list(range(392))
 
 
@@ -407,12 +433,17 @@ def test_nested_cv_is_steadier_than_one_test_set(lesson):
     assert_reads(lesson.pictures[-1].readout, lesson.lowest_errors.mean(), lesson.nested_errors.mean(), *sds)
     assert sds[1] < sds[0] / 4 and lesson.nested_errors.std() > 8
 
+    assert np.std([lesson.nested_cv(cvlab.kfold(392, 4, seed=seed)) for seed in range(60)]) < sds[0] / 3
+
     # With new data each time, four times the test rows give about half the sd, and no less.
     world = new_data_sets()
     assert world["nested"].std() == approx(world["estimates"][:, 1].std() / 2, rel=0.2)
 
 
-@says("makes a CV error **pessimistic**", "tends to be a little pessimistic")
+@says(
+    "fewer rows usually give a worse fit. That makes a CV error **pessimistic**, or higher than",
+    "tends to be a little pessimistic",
+)
 def test_fewer_rows_give_a_worse_fit():
     """CV and nested CV are unbiased for the models that they score, which have fewer rows than the final one."""
     world = new_data_sets()
