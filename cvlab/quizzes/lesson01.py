@@ -39,7 +39,7 @@ same_degree = Poll(
     {
         "Nearly all": "That would need one degree to win by more than the luck of a split. None does.",
         "About three quarters": "Fewer. Several degrees are close, and their order changes from split to split.",
-        "Fewer than half": "Many degrees are nearly tied, so the split decides. The picture below shows the votes.",
+        "Fewer than half": "Many degrees are nearly tied, so the split decides.",
     },
     answer="Fewer than half",
 )
