@@ -10,7 +10,7 @@ best_summary = Poll(
     "At a given x, the values of the target Y are lopsided. Which prediction has the lowest expected squared error?",
     {
         "The most likely value of Y": "That is close most often, but the rare large misses are squared.",
-        "The mean of Y": "This holds however lopsided the values are. Try to beat it below.",
+        "The mean of Y": "This holds however lopsided the values are.",
         "The median of Y": "That is best for absolute error. Squared error gives more weight to large misses.",
     },
     answer="The mean of Y",
