@@ -23,5 +23,7 @@ mean_squared_error = Exercise(
         "This looks like a total, which grows with the number of rows.": lambda y, g: np.sum((y - g) ** 2),
         "It looks as if the misses are averaged before they are squared.": lambda y, g: np.mean(y - g) ** 2,
         "This looks like the mean absolute error.": lambda y, g: np.mean(abs(y - g)),
+        "This looks like the square root of the MSE.": lambda y, g: np.sqrt(np.mean((y - g) ** 2)),
+        "It looks as if the misses are not squared.": lambda y, g: np.mean(y - g),
     },
 )

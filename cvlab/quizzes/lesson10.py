@@ -155,8 +155,11 @@ lead_in_standard_errors = Exercise(
         "It looks as if ddof=1 is missing.": (
             lambda ours, other: _lead(ours, other) * np.sqrt(len(ours)) / np.std(other - ours)
         ),
-        "It looks as if the gains are summed, not averaged.": (
+        "It looks as if the differences in loss are summed, not averaged.": (
             lambda ours, other: len(ours) * _lead_in_standard_errors(ours, other)
+        ),
+        "This uses the standard error of one model's losses. Use that of the row-by-row differences.": (
+            lambda ours, other: _lead(ours, other) / _standard_error(ours)
         ),
         "This is the lead itself. Divide it by its standard error.": _lead,
     },

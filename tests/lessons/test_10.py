@@ -56,6 +56,7 @@ MISTAKES = {
         (" / np.sqrt(len(gains))", ""),
         ("ddof=1", ""),
         ("gains.mean()", "gains.sum()"),
+        ("gains.std", "ours.std"),
         (" / (gains.std(ddof=1) / np.sqrt(len(gains)))", ""),
     ],
 }
@@ -92,7 +93,7 @@ def results(lesson):
     return [
         f"up to {sheets.MOST_BYTES // 10**6} MB",
         f"over {1 - RARE:.0%} of the rows",
-        f"fewer than {limits.ENOUGH_CASES} separate",
+        f"fewer than {limits.ENOUGH_CASES} rows",
         f"the {len(lesson.study.y) - tested} development rows",
         f"the winner gets {winner} row wrong, and the runner-up gets {runner_up}",
         f"rests on {report.error * tested:.0f} mistake in {tested} rows",
@@ -185,6 +186,7 @@ def test_identifiers_and_giveaways_are_left_out_because_they_flatter():
     "Set the test rows aside before anything is fitted: whole groups if rows belong together, "
     "and the latest rows in a series.",
     "The test rows are in none of them",
+    "Each group goes wholly to one side. In a series, the test rows are the latest ones.",
 )
 def test_the_splits(lesson):
     rng = np.random.default_rng(0)
@@ -214,6 +216,16 @@ def test_evening_out(lesson):
     assert set(rows) == set(range(9)) and np.unique(y[rows], return_counts=True)[1].tolist() == [6, 6, 6]
 
 
+@says("A large λ gives a nearly flat fit, like the baseline. A small λ gives nearly the least squares fit.")
+def test_the_ends_of_the_ridge_candidates(lesson):
+    table = tables.amounts(np.random.default_rng(0), 100)
+    X = table.drop(columns="y").to_numpy()
+    y = table.y.to_numpy()
+    _, largest, *_, smallest = lesson.regressions().values()
+    assert largest.fit(X, y).predict(X) == approx(y.mean(), abs=0.05)
+    assert smallest.fit(X, y).predict(X) == approx(cvlab.LeastSquares().fit(X, y).predict(X), abs=0.001)
+
+
 @says("its target is 1 for an Adelie and 0 for any other bird")
 def test_the_linear_classifier(lesson):
     X = np.nan_to_num(lesson.study.X)
@@ -222,8 +234,15 @@ def test_the_linear_classifier(lesson):
     assert (lesson.Prepared(lesson.LinearClassifier()).fit(X, y).predict(X) == np.unique(y)[heights.argmax(1)]).all()
 
 
-@says("it gives the same number as our loop")
+@says(
+    "it gives the same number as our loop",
+    "The candidate with the lowest CV error is the **winner**",
+    "a tie goes to the earlier candidate",
+)
 def test_the_loop_by_hand(lesson):
+    assert lesson.winner == min(lesson.candidates, key=lesson.cv_by_hand)
+    with patch.dict(lesson.candidates, twin=lesson.candidates[lesson.winner]):
+        assert lesson.compare(lesson.study.X, lesson.development).best == lesson.winner
     assert list(map(lesson.cv_by_hand, lesson.candidates)) == approx(lesson.comparisons[5].errors)
 
 
@@ -257,19 +276,82 @@ def test_try_this(lesson):
     assert len({result.best for result in tuned}) > 1
 
 
-@says("Even a test with no mistakes does not show that the true error is zero", "uses the Wilson interval")
+@says("At K = 10 the same candidates tie, and the linear classifier wins only because it comes earlier in the list")
+def test_the_tie(lesson):
+    errors = dict(zip(lesson.candidates, lesson.comparisons[10].errors))
+    assert errors["linear classifier"] == errors["k-NN, k = 5"] == min(errors.values())
+    assert set(np.array(lesson.names["names"])[lesson.places[lesson.Ks.index(5)] <= 2]) == {
+        "linear classifier",
+        "k-NN, k = 5",
+    }
+    assert lesson.comparisons[10].best == min(errors, key=errors.get) == "linear classifier"
+
+
+@says(
+    "the baseline and the stump get dozens more rows wrong than the winner, at every K",
+    "That is far too many to be luck",
+)
+def test_the_large_gaps(lesson):
+    for K in lesson.Ks:
+        winner, *_, stump, baseline = mistakes(lesson, K)
+        assert baseline > stump >= winner + 24
+        # The sign test, at its weakest: no row is wrong for both.
+        assert binomtest(winner, winner + stump).pvalue < 1e-9
+
+
+@says("It widens the interval further for groups, for a series and for nested CV")
+def test_the_interval_is_wider_when_rows_are_not_independent():
+    rng = np.random.default_rng(0)
+    visits = tables.coin_flips(rng, 600).assign(who=np.arange(600) // 3)
+    for study in (
+        cvlab.Study(visits.assign(y=np.repeat(rng.integers(2, size=200), 3)), "y", group="who"),
+        cvlab.Study(tables.walks(rng), "y", time="date"),
+        cvlab.Study(tables.coin_flips(rng, 60), "y"),
+    ):
+        report = report_on(study)
+        rows = len(report.predicted)
+        plain = binomtest(round(report.error * rows), rows).proportion_ci(method="wilson")
+        assert np.ptp(report.interval) > 1.1 * np.ptp(plain)
+
+
+@says(
+    "Even a test with no mistakes does not show that the true error is zero",
+    "uses the Wilson interval",
+    "slightly widened",
+)
 def test_the_interval(lesson):
     study = lesson.study
     perfect = cvlab.Report(study, "perfect", None, study.y[lesson.test], lesson.by_baseline)
     assert perfect.error == 0 and perfect.interval[1] > 0.03
     assert _wilson(0.1, 100, 1.96) == approx(binomtest(10, 100).proportion_ci(method="wilson"), abs=1e-4)
     assert lesson.report.interval == approx(binomtest(1, 86).proportion_ci(method="wilson"), abs=0.002)
+    assert np.ptp(lesson.report.interval) > np.ptp(binomtest(1, 86).proportion_ci(method="wilson"))
 
 
 @says("With plenty of rows, a result above 2 is hard to put down to luck")
 def test_equal_models_seldom_lead_by_two_standard_errors(lesson):
     pairs = np.random.default_rng(0).exponential(size=(2000, 2, 100))
     assert np.mean([lesson.quiz["lead_in_standard_errors"].right(*pair) > 2 for pair in pairs]) < 0.04
+
+
+@says("the baseline's mean loss minus ours, so it is negative if our model is the worse one")
+def test_the_sign_of_the_lead(lesson):
+    assert lesson.quiz["lead_in_standard_errors"].right(np.array([3.0, 6]), np.array([1.0, 2])) == approx(-3)
+
+
+@says("In scikit-learn a higher score is better")
+def test_the_grid_search(lesson):
+    scores = lesson.search.cv_results_["mean_test_score"]
+    assert scores[lesson.search.best_index_] == scores.max() > scores.min()
+
+
+@says("find the error rate among the rows of each label, and average those rates")
+def test_the_balanced_error_rate():
+    study = cvlab.Study(tables.rare(np.random.default_rng(0)), "y")
+    names = steps_on(study)
+    actual = study.y[names["test"]]
+    rates = [np.mean(names["predicted"][actual == label] != label) for label in set(actual)]
+    assert names["report"].error == approx(np.mean(rates))
 
 
 @says("Any scikit-learn classifier or regressor can be added")
@@ -322,9 +404,12 @@ def test_the_report(lesson):
     assert_reads(lesson.pictures[-1].readout, 86, report.error)
 
 
+@says("see how much the CV error rises without the other columns")
 def test_the_suggested_regression(tmp_path):
     everything = tables.run(tmp_path, TARGET="body_mass_g")
-    flippers = tables.run(tmp_path, TARGET="body_mass_g", FEATURES=["flipper_length_mm"])["report"]
+    fewer = tables.run(tmp_path, TARGET="body_mass_g", FEATURES=["flipper_length_mm"])
+    assert fewer["comparisons"][5].errors.min() > 1.2 * everything["comparisons"][5].errors.min()
+    flippers = fewer["report"]
     report = everything["report"]
     assert report.error < flippers.error < flippers.baseline / 2 and report.test_rows == flippers.test_rows
     assert report.model.predict(everything["study"].X).mean() == approx(everything["study"].y.mean())
