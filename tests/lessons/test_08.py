@@ -156,7 +156,19 @@ def new_data_sets():
     return {name: np.array([record[name] for record in records]) for name in records[0]}
 
 
+@cache
+def reshuffled(lesson):
+    """The estimates from one test set and from nested CV, on 300 shuffles: too slow for the lesson itself."""
+    estimates = []
+    for seed in range(300):
+        train, validation, test = cvlab.three_way(392, seed=seed)
+        one_test_set = lesson.mse(lesson.select_and_refit(np.r_[train, validation]), test)
+        estimates.append([one_test_set, lesson.nested_cv(cvlab.kfold(392, 4, seed=seed))])
+    return np.transpose(estimates)
+
+
 def results(lesson):
+    one_test_set, nested = reshuffled(lesson)
     choices, _ = lesson.many_splits(0.25)
     by_validation, by_cv = (np.bincount(column) for column in choices.T)
     lucky = binom.cdf(17, 50, 0.5)
@@ -178,6 +190,8 @@ def results(lesson):
         f"both ways choose degree {lesson.chosen},",
         f"the same low estimate of {lesson.test_estimate:.1f}",
         f"{len(lesson.outer)} outer folds, so that each holds {len(lesson.outer[0][1]) / lesson.n:.0%}",
+        f"Over {len(nested)} shuffles, the sd is {one_test_set.std():.1f} for one test set "
+        f"and {nested.std():.1f} for nested CV",
     ]
 
 
@@ -427,13 +441,33 @@ def test_nested_cv_removes_the_optimism(lesson):
     assert sorted(np.concatenate([held for _, held in lesson.outer])) == list(range(392))
 
 
-@says("most of the luck of the split, but not the luck of the data.", "can be far from the truth")
-def test_nested_cv_is_steadier_than_one_test_set(lesson):
-    sds = [lesson.many_splits(0.25)[1][:, 1].std(), np.std(lesson.nested_estimates)]
-    assert_reads(lesson.pictures[-1].readout, lesson.lowest_errors.mean(), lesson.nested_errors.mean(), *sds)
-    assert sds[1] < sds[0] / 4 and lesson.nested_errors.std() > 8
+@says(
+    "The picture makes this gain look larger than it is",
+    "Ten shuffles are too few to measure a spread, and ours happen to lie unusually close together",
+)
+def test_ten_shuffles_cannot_measure_the_spread(lesson):
+    one_test_set, nested = reshuffled(lesson)
+    drawn = [lesson.many_splits(0.25)[1][:, 1], lesson.nested_estimates]
+    assert drawn[0] == approx(one_test_set[:50]) and drawn[1] == approx(nested[:10])
+    assert np.std(drawn[1]) / np.std(drawn[0]) < nested.std() / one_test_set.std() / 2
+    sds = nested.reshape(-1, 10).std(axis=1)
+    assert sds.max() > 3 * sds.min() and sds[0] < np.percentile(sds, 10)
 
-    assert np.std([lesson.nested_cv(cvlab.kfold(392, 4, seed=seed)) for seed in range(60)]) < sds[0] / 3
+
+@says(
+    "Another 300 would give slightly different figures, "
+    "but nested CV's sd would still be less than a quarter of one test set's",
+    "most of the luck of the split, but not the luck of the data.",
+    "can be far from the truth",
+)
+def test_nested_cv_is_steadier_than_one_test_set(lesson):
+    assert_reads(lesson.pictures[-1].readout, lesson.lowest_errors.mean(), lesson.nested_errors.mean(), 50, 10)
+    assert lesson.nested_errors.std() > 8
+
+    # Resampling stands in for 1,000 other sets of 300 shuffles.
+    rng = np.random.default_rng(0)
+    one_test_set, nested = (rng.choice(estimates, (1000, 300)).std(axis=1) for estimates in reshuffled(lesson))
+    assert (nested < one_test_set / 4).all()
 
     # With new data each time, four times the test rows give about half the sd, and no less.
     world = new_data_sets()
