@@ -16,7 +16,7 @@ MODULES = {
     "site": ["recorded", "memory", "veils", "exercises", "site"],
     "deck": ["recorded", "room", "slide", "notes", "deck"],
 }
-STYLESHEETS = {"site": ["code", "site"], "deck": ["deck"]}
+STYLESHEETS = {"site": ["math", "code", "site"], "deck": ["math", "deck"]}
 
 templates = Environment(
     loader=FileSystemLoader(Path(__file__).parent / "templates"),

@@ -39,7 +39,10 @@ def highlighted(source: str, language: str = "python", _attributes: str = "") ->
 
 
 def _formula(latex: str, options: dict[str, Any]) -> str:
-    return _formulas.convert_with_local_state(latex, displaystyle=options["display_mode"])
+    mathml = _formulas.convert_with_local_state(latex, displaystyle=options["display_mode"])
+    # Chromium lets a big bracket sink when it has a power, and cuts the ends off a wide brace. So CSS draws the brace.
+    mathml = re.sub(r"(<msu[bp]>|<msubsup>)(<mo minsize=[^>]*>[^<]*</mo>)", r"\1<mrow>\2<mi></mi></mrow>", mathml)
+    return mathml.replace("<mo>⏟</mo>", '<mspace class="brace" height="0.25em"></mspace>')
 
 
 _markdown = MarkdownIt("commonmark", {"highlight": highlighted}).enable(["table", "strikethrough"])
