@@ -123,10 +123,10 @@ def explore(fig: Figure, /, **controls: Control) -> Callable[[Callable[..., str 
     return make
 
 
-def show(fig: Figure, description: str) -> None:
-    """Display a figure that has no controls, with a sentence that describes it."""
-
-    def still(*axes: Any) -> str:
-        return description
-
-    explore(fig)(still)
+def show(fig: Figure, description: str, *, name: str = "still") -> None:
+    """Display a figure that has no controls, with a sentence that describes it. A deck refers to it by `name`."""
+    if not name.isidentifier():
+        raise ValueError(f"name is {name!r}. Use letters, digits and underscores, as for a function.")
+    still = Explorer(fig, lambda *axes: description, {})
+    still.name = name
+    still._ipython_display_()
