@@ -100,7 +100,7 @@ def test_every_public_name_is_documented_and_every_lesson_listed():
 def test_the_figures_show_the_present_explorers():
     for path in course.lessons():
         lesson = load(path.name[:2])
-        assert len(list(ROOT.glob(f"figures/{path.stem}*.png"))) == len(lesson.explorers)
+        assert len(list(ROOT.glob(f"figures/{path.stem}*.png"))) == len(lesson.pictures)
         for readout, _ in lesson.first_frames.values():
             assert " ".join(readout.split()) in read("figures/README.md").replace("&#x27;", "'"), "run cvlab figures"
     assert sum(file.stat().st_size for file in ROOT.glob("figures/*")) < 4e6
