@@ -52,7 +52,7 @@ def timed_build(folder):
     start = perf_counter()
     command = [sys.executable, "-m", "cvlab", "site"]
     done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=True)
-    return perf_counter() - start, [line for line in done.stdout.splitlines() if line.startswith("ran ")]
+    return perf_counter() - start, [line for line in done.stdout.splitlines() if line.startswith("running ")]
 
 
 def report_builds(folder):
@@ -63,7 +63,7 @@ def report_builds(folder):
     next(cell for cell in notebook["cells"] if cell["cell_type"] == "code")["source"] += "\n# edited"
     files.write(lesson, json.dumps(notebook).encode())
     again, ran = timed_build(folder)
-    print(f"Building the whole course: {whole:.0f} s. After an edit to lesson 04's code: {again:.0f} s, and it {ran}")
+    print(f"Building the whole course: {whole:.0f} s. After an edit to lesson 04's code: {again:.0f} s, {ran}")
 
 
 def opening(chromium, url):

@@ -14,7 +14,7 @@ import websocket
 from cvlab.publish.room import phones
 
 from . import browser
-from .voters import Phone, room
+from .voters import Phone, Presenter, room
 
 
 @pytest.fixture(scope="module")
@@ -93,6 +93,14 @@ def test_the_presenters_port_refuses_a_tunnel_and_another_site(served):
         assert connection.getresponse().status == 403
     with pytest.raises(websocket.WebSocketBadStatusException, match="403"):
         websocket.create_connection(f"ws://{address.netloc}/room", origin="http://127.0.0.1:1")
+
+
+def test_opening_and_closing_another_tab_stops_no_vote(asked):
+    presenter, ann, _ = asked
+    other = Presenter(presenter.url)
+    other.link.send('{"poll": null}')
+    other.link.close()
+    assert ann.vote(1) == 200
 
 
 def test_a_restart_loses_no_tally(tmp_path):

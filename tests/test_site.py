@@ -2,6 +2,10 @@
 
 import gzip
 import json
+import signal
+import subprocess
+import sys
+import time
 
 import nbformat
 import pytest
@@ -11,6 +15,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from cvlab.commands.main import main
 from cvlab.publish import course, library
 from cvlab.publish.site import answering, runtime
+from cvlab.publish.web.markup import Markdown
 
 from .browser import scratch_notebook
 from .lessons.lesson import load
@@ -66,7 +71,7 @@ def test_every_position_is_recorded_with_the_notebooks_readout(path):
 def test_only_what_has_changed_is_run_again(here, capsys):
     def ran():
         main(["site"])
-        return [line[4:6] for line in sorted(capsys.readouterr().out.splitlines()) if line.startswith("ran ")]
+        return [line[8:10] for line in sorted(capsys.readouterr().out.splitlines()) if line.startswith("running ")]
 
     (here / "data.txt").write_bytes(b"old data")
     scratch_notebook(here, "print(open('data.txt').read())", name="21_reads")
@@ -77,6 +82,40 @@ def test_only_what_has_changed_is_run_again(here, capsys):
     assert ran() == ["22"]
     (here / "data.txt").write_bytes(b"newer data")
     assert ran() == ["21"] and b"newer data" in (here / "site/21_reads.html").read_bytes()
+
+
+def test_a_new_file_in_a_folder_of_data_is_a_change(here):
+    (here / "data").mkdir()
+    scratch_notebook(here, "import glob\nprint(len(glob.glob('data/*.csv')), 'tables')", name="21_counts")
+    main(["site"])
+    (here / "data/new.csv").touch()
+    main(["site"])
+    assert b"1 tables" in (here / "site/21_counts.html").read_bytes()
+
+
+def test_ctrl_c_stops_a_build_at_once(here):
+    scratch_notebook(here, "import time\nopen('started', 'w').close()\ntime.sleep(300)", name="21_slow")
+    with subprocess.Popen([sys.executable, "-m", "cvlab", "site"], stderr=subprocess.PIPE, text=True) as build:
+        while not (here / "started").exists():
+            time.sleep(0.1)
+        build.send_signal(signal.SIGINT)
+        assert build.communicate(timeout=60)[1].endswith("cvlab: stopped.\n") and not (here / "site").exists()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "\\begin{align}\na &= b \\\\\n&= c\n\\end{align}",
+        r"So $ y = x^2 $ here",
+        r"So \\(y\\) here",
+        r"$\newcommand{\R}{\mathbb R}$ and $x \in \R$",
+        r"$$y = \mbox{this} \tag{1}$$",
+        "Text\n$$\na\n- b\n$$\nand `$$code$$`",
+    ],
+)
+def test_formulas_as_people_type_them_in_jupyter(text):
+    page = BeautifulSoup(Markdown("here").rendered(text), "html.parser")
+    assert page("math") and not page.select(".unset-formula, li") and "$" not in page.text.replace("$$code$$", "")
 
 
 def test_a_failing_notebook_leaves_the_last_good_site(here):
@@ -135,6 +174,7 @@ def test_an_own_notebook_and_its_text(here):
         new_code_cell(f"%matplotlib inline\nimport matplotlib.pyplot as plt, sys\nplt.plot([1])\nprint({unsafe!r})"),
         new_code_cell("print('secret' + 'folder', file=sys.stderr)"),
         new_code_cell(SLIDER.format(controls=f"a=cvlab.choice({unsafe!r}, [{unsafe!r}, 2])", body="pass")),
+        new_code_cell("display(moving.widget)\nprint('kept' + 'output')"),
         new_code_cell(f"cvlab.poll(cvlab.Poll({unsafe!r}, {{'a': {unsafe!r}}}, 'a'))"),
     ]
     nbformat.write(new_notebook(cells=cells), here / "my é #1.ipynb")
@@ -143,7 +183,7 @@ def test_an_own_notebook_and_its_text(here):
     for file in here.glob("site/**/*.html"):
         assert not BeautifulSoup(file.read_bytes(), "html.parser").select("[onerror]"), file
     page = BeautifulSoup((here / "site/my é #1.html").read_bytes(), "html.parser")
-    assert "$5 or $6" in page.text and len(page("math")) == 1 and unsafe in page.text
+    assert "$5 or $6" in page.text and len(page("math")) == 1 and unsafe in page.text and "keptoutput" in page.text
     assert [link["href"] for link in page.select("main p a")] == ["other.html"]
     assert page.select("figure img[src^='data:image/png']")
     assert not [path for path, content in snapshot(here / "site").items() if b"secretfolder" in content]
@@ -162,12 +202,16 @@ def test_a_build_that_cannot_fetch_python_says_so_and_gives_a_site(here, monkeyp
     [
         ("total = np.sum(x)", "✓ Correct."),
         ("total = 3\ncvlab.check(own, total)", "✓ Correct."),
+        ("total = table", "This page cannot make table."),
         ("total = (", "✗ Your code stopped on line 1 with SyntaxError"),
         ("\ntotal = 1 / 0", "✗ Your code stopped on line 2 with ZeroDivisionError"),
         ("raise SystemExit", "✗ Your code stopped on line 1 with SystemExit"),
     ],
 )
 def test_a_typed_answer_sees_the_lessons_names(typed, message):
-    earlier = ["import cvlab\nimport numpy as np\nimport missing", "x = [1, 2]\nown = cvlab.Exercise(right=3)"]
+    earlier = [
+        "import numpy as np, missing, cvlab\ntable = missing.read()",
+        "x = [1, 2]\nown = cvlab.Exercise(right=3)",
+    ]
     request = {"earlier": earlier, "typed": typed, "check": "cvlab.check(own, total)"}
     assert json.loads(answering.answer(json.dumps(request)))["message"].startswith(message)

@@ -42,6 +42,7 @@ def _parser() -> argparse.ArgumentParser:
     site = command("site", "Write the course as a static website, with live sliders, polls and checked exercises.")
     site.add_argument("lessons", nargs="*", help=WHICH)
     site.add_argument("--out", type=Path, default=Path("site"), help="default: site")
+    site.add_argument("--afresh", action="store_true", help="run the notebooks even if they seem unchanged")
     puzzle = command("puzzle", "Write a fresh stump against 1-NN puzzle and its answer key, or a set for a class.")
     puzzle.add_argument("seed", type=int, help="the same seed gives the same puzzle")
     which = puzzle.add_mutually_exclusive_group()
@@ -120,7 +121,7 @@ def main(argv: list[str] | None = None) -> None:
         elif args.command == "site":
             from ..publish.site.build import build
 
-            build(course.chosen(args.lessons), args.out)
+            build(course.chosen(args.lessons), args.out, args.afresh)
         elif args.count is None:
             from ..publish.puzzle import write
 
@@ -131,3 +132,5 @@ def main(argv: list[str] | None = None) -> None:
             print(class_set.write(args.seed, args.count, args.points, args.out))
     except (ValueError, OSError) as error:
         sys.exit(f"cvlab: {error}")
+    except KeyboardInterrupt:
+        sys.exit("cvlab: stopped.")

@@ -6,7 +6,7 @@ import shutil
 import tempfile
 from base64 import b64encode
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, as_completed
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
@@ -16,7 +16,11 @@ from . import course, runner
 from .files import cache_folder, digest
 
 Json = dict[str, Any]
-STAND_INS = {"poll": 1, "picture": 2, "explorer": 2}  # how many outputs follow a widget's, for readers with no kernel
+
+
+def _stands_in(output: Json, kind: str) -> bool:
+    """Whether this output is for a reader who has no kernel. A picture's still comes just before it."""
+    return output.get("data", {}).get("text/html", "").startswith(f'<div class="cvlab-still-{kind}"')
 
 
 class Recorded:
@@ -45,12 +49,12 @@ class Recorded:
         return [file for file in sorted(self.folder.iterdir()) if file.suffix != ".json"]
 
     def _outputs(self, cell: Json) -> Iterator[Json]:
-        outputs = iter(cell.get("outputs", []))
-        for output in outputs:
+        outputs = cell.get("outputs", [])
+        for output, following in zip(outputs, [*outputs[1:], {}]):
             data = output.get("data", {})
+            if _stands_in(output, "poll") or _stands_in(output, "picture") or _stands_in(following, "picture"):
+                continue
             if widget := self._widgets.get(runner.widget_id(output) or ""):
-                for _ in range(STAND_INS[widget["kind"]]):
-                    next(outputs, None)
                 yield dict(widget)
             elif kind := next((kind for kind in ("image/png", "image/jpeg", "image/svg+xml") if kind in data), None):
                 content = b64encode(data[kind].encode()).decode() if "svg" in kind else data[kind]
@@ -72,17 +76,36 @@ def _code_cells(notebook: Json) -> list[Json]:
 def _key(notebook: Json, opened: list[str]) -> str:
     """Prose plays no part, so rewording a lesson does not run it again."""
     code = [(cell["source"], runner.tags(cell)) for cell in _code_cells(notebook)]
-    stamps = [(os.stat(name).st_mtime_ns, os.stat(name).st_size) for name in opened if os.path.isfile(name)]
+    stamps = [(os.stat(name).st_mtime_ns, os.stat(name).st_size) for name in opened if os.path.exists(name)]
     return digest(ascii((_versions(), code, stamps)).encode())
 
 
-def _run(path: Path, folder: Path) -> Json:
+class _Kernels:
+    """Those of one build, which must all stop if one fails or Ctrl+C is pressed."""
+
+    def __init__(self) -> None:
+        self._all: list[runner.Kernel] = []
+        self._is_stopped = False
+
+    def add(self, kernel: runner.Kernel) -> None:
+        self._all.append(kernel)
+        if self._is_stopped:
+            kernel.kill()
+
+    def stop(self) -> None:
+        self._is_stopped = True
+        for kernel in self._all:
+            kernel.kill()
+
+
+def _run(path: Path, folder: Path, kernels: _Kernels) -> Json:
     from . import recording  # it brings matplotlib, which is not needed when all is in the cache
 
     with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
         draft = Path(scratch) / "draft"
         draft.mkdir()
         with runner.kernel(path) as kernel:
+            kernels.add(kernel)
             kernel.call(recording.watch_files)
             kernel.run_all()
             outputs = [cell["outputs"] for cell in _code_cells(kernel.notebook)]
@@ -96,15 +119,21 @@ def _run(path: Path, folder: Path) -> Json:
     return summary
 
 
-def _recorded(path: Path) -> Recorded:
+def _say(text: str) -> None:
+    print(text + "\n", end="", flush=True)  # in one piece, since several threads print
+
+
+def _recorded(path: Path, afresh: bool, kernels: _Kernels) -> Recorded:
     notebook = course.read(path)
     folder = cache_folder() / f"notebook-{digest(os.fsencode(path.resolve()))}"
     summary = json.loads((folder / "summary.json").read_bytes()) if (folder / "summary.json").exists() else None
-    is_fresh = summary is not None and summary["key"] == _key(notebook, summary["opened"])
-    if summary is None or not is_fresh:
-        summary = _run(path, folder)
-    lines = [f"{'unchanged' if is_fresh else 'ran'} {path}", *(f"  {note}" for note in summary["notes"])]
-    print("\n".join(lines) + "\n", end="", flush=True)
+    if afresh or summary is None or summary["key"] != _key(notebook, summary["opened"]):
+        _say(f"running {path}")
+        summary = _run(path, folder, kernels)
+    else:
+        _say(f"unchanged {path}")
+    for note in summary["notes"]:
+        _say(f"  In {path.name}, {note}")
     for count, (cell, outputs) in enumerate(zip(_code_cells(notebook), summary["outputs"]), 1):
         # Warnings and progress bars go to stderr. They are no part of a lesson, and they name the author's folders.
         cell["outputs"] = [output for output in outputs if output.get("name") != "stderr"]
@@ -112,10 +141,16 @@ def _recorded(path: Path) -> Recorded:
     return Recorded(path, notebook, summary["widgets"], folder)
 
 
-def recorded(paths: list[Path]) -> list[Recorded]:
+def recorded(paths: list[Path], afresh: bool = False) -> list[Recorded]:
     """Run those that have changed, one to a core."""
+    kernels = _Kernels()
     pool = ThreadPoolExecutor(min(8, os.cpu_count() or 1))
     try:
-        return list(pool.map(_recorded, paths))
+        jobs = [pool.submit(_recorded, path, afresh, kernels) for path in paths]
+        for job in as_completed(jobs):
+            job.result()  # raises as soon as any has failed
+        return [job.result() for job in jobs]
     finally:
-        pool.shutdown(cancel_futures=True)
+        pool.shutdown(wait=False, cancel_futures=True)
+        kernels.stop()
+        pool.shutdown()

@@ -32,10 +32,12 @@ _opened: set[str] = set()
 
 
 def watch_files() -> None:
-    """Note the files that the notebook opens, so that a change to its data makes it run again."""
+    """Note the files and folders that the notebook opens, so that a change to its data makes it run again."""
 
     def note(event: str, arguments: tuple[Any, ...]) -> None:
-        if event == "open" and isinstance(arguments[0], str | os.PathLike):
+        if event in ("open", "sqlite3.connect", "os.scandir", "os.listdir") and isinstance(
+            arguments[0], str | os.PathLike
+        ):
             _opened.add(os.path.abspath(arguments[0]))
 
     sys.addaudithook(note)
@@ -47,8 +49,11 @@ def _own_files() -> list[str]:
     others = [*map(sysconfig.get_path, ["stdlib", "purelib", "platlib"]), "/proc", "/sys", "/dev", "/usr"]
     names = {re.sub(r"__pycache__.(\w+)\..*", r"\1.py", name) for name in list(_opened)}
     names |= {str(module.__file__) for name, module in list(sys.modules.items()) if name.split(".")[0] == "cvlab"}
-    paths = filter(Path.is_file, map(Path, sorted(names)))
-    return [str(path) for path in paths if path.is_relative_to(package) or not any(map(path.is_relative_to, others))]
+    # Python itself lists many folders, this one included, so only those inside this one count.
+    paths = [path for path in map(Path, sorted(names)) if path.is_file() or Path.cwd() in path.parents]
+    ours = [path for path in paths if path.is_relative_to(package) and path.is_file()]
+    theirs = [path for path in paths if not any(map(path.is_relative_to, [package, *others])) and path.exists()]
+    return list(map(str, ours + theirs))
 
 
 def _store(folder: Path, content: bytes, suffix: str) -> str:

@@ -38,7 +38,8 @@ def cells(notebook: dict[str, Any]) -> Iterator[tuple[dict[str, Any], str]]:
     heading = ""
     for cell in notebook["cells"]:
         if cell["cell_type"] == "markdown":
-            heading = [heading, *re.findall(r"^##? +(.*)", cell["source"], re.MULTILINE)][-1]
+            prose = re.sub(r"(?s)```.*?```", "", cell["source"])
+            heading = [heading, *re.findall(r"^##? +(.*)", prose, re.MULTILINE)][-1]
         yield cell, heading
 
 
@@ -61,6 +62,12 @@ class Kernel:
         self.notebook.cells.append(nbformat.v4.new_code_cell(f"{module}.{function.__name__}(*{arguments!a})"))
         self._execute(self.notebook.cells[-1], len(self.notebook.cells) - 1, self.path.name, store_history=False)
         self.notebook.cells.pop()
+
+    def kill(self) -> None:
+        """From any thread. The cell that is running then fails."""
+        provisioner: Any = self._client.km and self._client.km.provisioner
+        if provisioner and provisioner.process:
+            provisioner.process.kill()
 
     def _execute(self, cell: Any, index: int, where: str, store_history: bool) -> None:
         code = "".join(f"\n    {line}" for line in cell.source.splitlines()[:20]) if store_history else ""

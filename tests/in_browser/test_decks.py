@@ -42,7 +42,7 @@ def test_a_deck_on_the_website_fits_and_each_move_arrives_with_no_network(chromi
     with browser.open_deck(chromium, f"{site}slides/{path.stem}.html", reduced_motion="reduce") as page:
         page.context.set_offline(True)
         assert not page.evaluate(CROWDED)
-        expect(page.locator(".math-core-error, merror")).to_have_count(0)
+        expect(page.locator(".unset-formula")).to_have_count(0)
         for slide in assemble([path]).slides:
             if slide["poll"]:
                 expect(page.locator(".current .cvlab-right")).to_have_count(0)
@@ -88,6 +88,12 @@ def test_a_slide_scales_as_a_whole(chromium, first_deck, width, height):
         panel = page.locator(".current .cvlab-panel").bounding_box()
         page.mouse.click(panel["x"] + panel["width"] - 2, panel["y"] + 20)
         expect(page.locator(".current .cvlab-readout")).to_contain_text("slope 15 ")
+
+
+def test_a_slide_fits_a_phone(chromium, first_deck):
+    with browser.open_deck(chromium, first_deck + DEMO, **PHONE) as page:
+        box = page.locator(".current").bounding_box()
+        assert (box["x"], box["width"]) == pytest.approx((0, 390), abs=1)
 
 
 def test_the_notes_follow_the_deck_and_take_the_clicker(chromium, first_deck):
@@ -166,5 +172,5 @@ def test_a_second_round_across_a_restart_of_the_command(chromium, tmp_path):
         phone.reload()
         expect(phone.get_by_role("status")).to_contain_text("You voted B")
         press(page, "PageDown", 3)
-        expect(page.locator(".current .bars").nth(1)).to_have_text("round 1: 0 (0%)round 2: 1 (100%)")
+        expect(page.locator(".current .bars").nth(1)).to_have_text("first 0%now 100%")
         expect(phone.get_by_role("status")).to_contain_text("The answer is B")

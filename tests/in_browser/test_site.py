@@ -61,7 +61,7 @@ def test_a_lesson_has_the_notebooks_pictures_and_verdicts(visit, site, number):
     lesson = load(number)
     page = visit(number)
     unveil(page)
-    expect(page.locator(".math-core-error, merror")).to_have_count(0)
+    expect(page.locator(".unset-formula")).to_have_count(0)
     assert "$" not in "".join(page.locator("main > :is(p, ul, ol)").all_inner_texts())
     for name, explorer in lesson.explorers.items():
         box = browser.centred(page.locator(f"#{name}"))

@@ -4,8 +4,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from markupsafe import Markup
-
 from .. import library
 from ..library import Json, Recorded
 from ..web import assets, markup
@@ -49,12 +47,13 @@ def _named(recorded: Recorded, kind: str, name: str | int, where: str) -> Json:
 
 def _slide(slide: Slide, folder: Path, recorded: Recorded | None) -> Json:
     settings = slide.settings
+    markdown = markup.Markdown(slide.where)
     made: Json = {
         "name": settings.get("name"),
         "is_title": slide.is_title_slide,
-        "title": markup.inline(slide.title),
-        "body": markup.with_images(markup.rendered(slide.body), folder, {}, slide.where),
-        "notes": Markup(markup.rendered(settings.get("notes", ""))),
+        "title": markdown.inline(slide.title),
+        "body": markup.with_images(markdown.rendered(slide.body), folder, {}, slide.where),
+        "notes": markdown.rendered(settings.get("notes", "")),
         "minutes": settings.get("minutes", 0),
         "is_beside": False,
         "poll": None,

@@ -1,4 +1,4 @@
-"""Find a notebook's deck, and a deck's notebooks. Decks are in `slides`, inside the notebooks' folder or beside it."""
+"""Find a notebook's deck, and a deck's notebooks. Decks are in the folder `slides`."""
 
 import re
 from pathlib import Path
@@ -11,7 +11,8 @@ LECTURES = "lecture_*.md"
 
 def _deck_folders(notebook: Path) -> list[Path]:
     folder = notebook.resolve().parent
-    return [folder / "slides", folder.parent / "slides", course.SHIPPED_DECKS]
+    beside = [folder.parent / "slides"] if folder.name == "notebooks" else []
+    return [folder / "slides", *beside, course.SHIPPED_DECKS]
 
 
 def _notebook_folders(deck: Path) -> list[Path]:

@@ -99,17 +99,16 @@ class _Control(_Private, websocket.WebSocketHandler):
 
     def open(self, *_: Any, **__: Any) -> None:
         self.set_nodelay(True)
-        self.room.listeners.add(self._tell)
 
     def _tell(self, counts: dict[str, Any]) -> None:
         with suppress(websocket.WebSocketClosedError):
             self.write_message(counts)
 
     def on_message(self, message: str | bytes) -> None:
-        self.room.show(**json.loads(message))
+        self.room.show(self._tell, **json.loads(message))
 
     def on_close(self) -> None:
-        self.room.listeners.discard(self._tell)
+        self.room.leave(self._tell)
 
 
 def _listening(port: int | None) -> list[socket.socket]:

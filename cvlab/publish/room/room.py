@@ -13,6 +13,8 @@ from tornado import netutil
 from . import phones
 from .tallies import Json, Tallies
 
+Tab = Callable[[Json], None]  # an open deck, as the function that tells it the counts
+
 PORT = 8800
 MOST_VOTERS = 2000  # in one round
 TELLING_DELAY = 0.05  # seconds. The votes that come within it reach the slide in one message
@@ -45,7 +47,7 @@ class Room:
             address = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
         self.address = address.rstrip("/") + "/"
         self.tallies = Tallies(votes or user_data_path("cvlab", appauthor=False, ensure_exists=True) / "votes.sqlite")
-        self.listeners: set[Callable[[Json], None]] = set()
+        self._tabs: dict[Tab, tuple[Json | None, str]] = {}  # where each open deck is. The last one leads
         self.has_presenter = False
         self._poll: Json | None = None
         self._stage = "closed"
@@ -61,8 +63,22 @@ class Room:
         code = segno.make_qr(self.address).svg_data_uri(border=2, light="white", omitsize=True)
         return {"code": code, "address": self.address.removeprefix("http://").rstrip("/")}
 
-    def show(self, poll: Json | None, stage: str = "closed", action: str | None = None) -> None:
-        """The presenter is at this stage of this poll. The action "again" adds a round, and "clear" starts afresh."""
+    def show(self, tab: Tab, poll: Json | None, stage: str = "closed", action: str | None = None) -> None:
+        """A deck is at this stage of this poll. The action "again" adds a round, and "clear" starts afresh."""
+        if tab not in self._tabs and poll is None and self._tabs:  # merely opening another tab stops no vote
+            self._tabs = {tab: (poll, stage)} | self._tabs
+            return
+        self._tabs.pop(tab, None)
+        self._tabs[tab] = poll, stage
+        self._follow(poll, stage, action)
+
+    def leave(self, tab: Tab) -> None:
+        """If no deck is left, as during a reload, the poll stays as it is."""
+        self._tabs.pop(tab, None)
+        if self._tabs:
+            self._follow(*list(self._tabs.values())[-1])
+
+    def _follow(self, poll: Json | None, stage: str, action: str | None = None) -> None:
         self.has_presenter = True
         self._poll = poll
         self._stage = stage
@@ -115,5 +131,5 @@ class Room:
         self._is_telling_soon = False
         if self._poll is not None:
             rounds = [self.tallies.counts(round_id, len(self._poll["options"])) for round_id in self._rounds]
-            for listener in list(self.listeners):
-                listener({"poll": self._poll, "rounds": rounds, "isOpen": self._is_open})
+            for tab in list(self._tabs):
+                tab({"poll": self._poll, "rounds": rounds, "isOpen": self._is_open})

@@ -4,6 +4,7 @@ import ast
 import io
 import json
 import traceback
+from collections.abc import Iterator
 from contextlib import redirect_stdout, suppress
 from functools import lru_cache
 from typing import Any
@@ -13,11 +14,20 @@ from ...live.exercises import Verdict
 CELL = "<your answer>"
 
 
+def _statements(sources: tuple[str, ...]) -> Iterator[ast.stmt]:
+    """`import numpy, pandas` counts as two, since one of them may be missing here."""
+    for statement in ast.parse("\n".join(sources)).body:
+        if isinstance(statement, ast.Import):
+            yield from (ast.copy_location(ast.Import([alias]), statement) for alias in statement.names)
+        else:
+            yield statement
+
+
 @lru_cache(maxsize=8)
 def _names(earlier: tuple[str, ...], imports_only: bool) -> dict[str, Any]:
     """What the earlier cells define. A statement that draws, or needs another library, fails and is passed over."""
     names: dict[str, Any] = {"__name__": "__main__"}
-    for statement in (statement for source in earlier for statement in ast.parse(source).body):
+    for statement in _statements(earlier):
         if not imports_only or isinstance(statement, ast.Import | ast.ImportFrom):
             with suppress(Exception), redirect_stdout(io.StringIO()):
                 exec(compile(ast.Module([statement], []), "<the lesson>", "exec"), names)
@@ -34,6 +44,8 @@ def _used_and_defined(tree: ast.AST) -> tuple[set[str], set[str]]:
             defined.add(node.arg)
         elif isinstance(node, ast.FunctionDef | ast.ClassDef):
             defined.add(node.name)
+        elif isinstance(node, ast.alias):
+            defined.add(node.asname or node.name.partition(".")[0])
     return used, defined
 
 
@@ -43,8 +55,13 @@ def _run(earlier: tuple[str, ...], typed: str, check: str) -> Any:
     if "check(" not in ast.unparse(tree):
         tree.body += ast.parse(check).body
     used, defined = _used_and_defined(tree)
-    in_lesson = _used_and_defined(ast.parse("\n".join(earlier)))[1]
-    names = dict(_names(earlier, imports_only=not (used - defined) & in_lesson))  # most answers need only the imports
+    needed = (used - defined) & _used_and_defined(ast.parse("\n".join(earlier)))[1]
+    names = dict(_names(earlier, imports_only=True))  # most answers need no more
+    if needed - names.keys():
+        names = dict(_names(earlier, imports_only=False))
+    if missing := sorted(needed - names.keys()):
+        reason = "It needs a data file, or a library other than numpy"
+        return Verdict(None, f"This page cannot make {missing[0]}. {reason}, so check this answer in the notebook.")
     last = tree.body[-1]
     if not isinstance(last, ast.Expr):
         exec(compile(tree, CELL, "exec"), names)

@@ -34,6 +34,7 @@ def _decks(recorded: list[Recorded]) -> dict[str, Deck]:
     for lecture in finding.lectures(recorded[0].path):
         try:
             decks[lecture.stem] = assemble([lecture], recordings)
+            print(f"included {lecture}")
         except KeyError:
             continue
         except DeckError as error:
@@ -51,11 +52,11 @@ def _front(pages: list[Page]) -> dict[str, object]:
     return {"opening": opening, "routes": routes[: routes.find("<h2", 1)] if "<h2" in routes[1:] else routes}
 
 
-def build(paths: list[Path], out: Path) -> None:
+def build(paths: list[Path], out: Path, afresh: bool = False) -> None:
     """Nothing is written until every notebook has run."""
     _refuse_clashes(paths)
     folder.refuse_to_overwrite(out, ["index.html", *(f"{path.stem}.html" for path in paths)])
-    recorded = library.recorded(paths)
+    recorded = library.recorded(paths, afresh)
     pages = [Page(each, {path.stem for path in paths}) for each in recorded]
     decks = _decks(recorded)
 

@@ -45,6 +45,7 @@ class Page:
         self.stem = recorded.path.stem
         self.url = f"{quote(self.stem)}.html"
         self._stems = stems
+        self._markdown = markup.Markdown(recorded.path.name)
         self._ids: list[str] = []
         self.code: list[str] = []  # the cells that an exercise may build on
         self.headings: list[Json] = []
@@ -72,17 +73,18 @@ class Page:
 
     def _blocks(self, cell: Json) -> Iterator[Json]:
         source = cell["source"]
-        if cell["cell_type"] == "markdown":
+        if cell["cell_type"] == "markdown" and "notebook-only" not in runner.tags(cell):
             yield {"kind": "prose", "html": self._prose(source, cell.get("attachments", {}))}
         if cell["cell_type"] != "code" or not source.strip():
             return
+        outputs = list(self._outputs(cell))
         if check := _check_in(source):
+            yield from (output for output in outputs if "id" in output)  # its pictures, but not its old verdict
             name = self._unique(f"exercise-{digest(check.encode())[:8]}")
             yield {"kind": "exercise", "id": name, "source": source, "check": check, "earlier": len(self.code)}
             self.code.append(_as_python(source))
             return
         self.code.append(_as_python(source))
-        outputs = list(self._outputs(cell))
         if runner.is_collapsed(cell) or any(output["kind"] in ("picture", "explorer") for output in outputs):
             yield from outputs
             yield {"kind": "folded", "html": markup.highlighted(source)}
@@ -112,7 +114,7 @@ class Page:
         return {"kind": "text", "text": COLOUR_CODES.sub("", text).rstrip()} if text.strip() else None
 
     def _prose(self, source: str, attachments: Json) -> Markup:
-        soup: Any = BeautifulSoup(markup.rendered(source), "html.parser")
+        soup: Any = BeautifulSoup(self._markdown.rendered(source), "html.parser")
         for heading in soup.select("h1[id], h2[id], h3[id], h4[id]"):
             heading["id"] = self._unique(heading["id"])
             if heading.name == "h1" and not self.title:

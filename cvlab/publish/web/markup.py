@@ -12,7 +12,7 @@ from urllib.parse import unquote, urlsplit
 
 from markdown_it import MarkdownIt
 from markupsafe import Markup
-from math_core import LatexToMathML
+from math_core import LatexError, LatexToMathML
 from mdit_py_plugins.anchors import anchors_plugin
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 from pygments import highlight
@@ -25,8 +25,12 @@ from .. import files
 IMAGE_SOURCE = re.compile(r"""(<img\b[^>]*?\ssrc=)(["'])(.*?)\2""")
 # A browser sets a formula's letters in these italic forms.
 ITALICS = [*range(0x1D434, 0x1D468), 0x210E, *range(0x1D6E2, 0x1D71C)]
-
-_formulas = LatexToMathML(continue_on_error=True, allow_unreliable_rendering=True, fancy_error=False)
+# Code, which stays as it is, or else a formula in one of the forms that Jupyter takes.
+CODE_OR_FORMULA = re.compile(
+    r"(?P<ticks>`+|~~~).*?(?P=ticks)|\$\$(?P<dollars>.+?)\$\$|\\\\\[(?P<square>.+?)\\\\\]|\\\\\((?P<round>.+?)\\\\\)"
+    r"|\$[^$\n]+\$|(?P<bare>\\begin\{(?P<name>[a-z]+\*?)\}.*?\\end\{(?P=name)\})",
+    re.DOTALL,
+)
 
 
 def highlighted(source: str, language: str = "python", _attributes: str = "") -> Markup:
@@ -38,24 +42,44 @@ def highlighted(source: str, language: str = "python", _attributes: str = "") ->
     return Markup(f'<pre class="code" tabindex="0"><code>{coloured}</code></pre>')
 
 
-def _formula(latex: str, options: dict[str, Any]) -> str:
-    mathml = _formulas.convert_with_local_state(latex, displaystyle=options["display_mode"])
-    # Chromium lets a big bracket sink when it has a power, and cuts the ends off a wide brace. So CSS draws the brace.
-    mathml = re.sub(r"(<msu[bp]>|<msubsup>)(<mo minsize=[^>]*>[^<]*</mo>)", r"\1<mrow>\2<mi></mi></mrow>", mathml)
-    return mathml.replace("<mo>⏟</mo>", '<mspace class="brace" height="0.25em"></mspace>')
+def _on_one_line(found: re.Match[str]) -> str:
+    """A formula between dollars, with no line that Markdown could take for a list or a paragraph."""
+    latex = found["dollars"] or found["square"] or found["bare"] or found["round"]
+    if latex is None:
+        return found[0]
+    dollars = "$" if found["round"] else "$$"
+    return dollars + " ".join(re.sub(r"(?<!\\)%.*|(?<=\n) *>", "", latex).split()) + dollars
 
 
-_markdown = MarkdownIt("commonmark", {"highlight": highlighted}).enable(["table", "strikethrough"])
-_markdown.use(dollarmath_plugin, renderer=_formula, double_inline=True, allow_labels=False, allow_space=False)
-_markdown.use(anchors_plugin, max_level=6, slug_func=lambda title: title.replace(" ", "-"))  # as Jupyter names them
+class Markdown:
+    """For one document, since a formula may use a command that an earlier one has defined."""
 
+    def __init__(self, where: str) -> None:
+        self._where = where
+        self._formulas = LatexToMathML(
+            macros={"mbox": r"\text{#1}"}, global_group=True, allow_unreliable_rendering=True, fancy_error=False
+        )
+        self._parser = MarkdownIt("commonmark", {"highlight": highlighted}).enable(["table", "strikethrough"])
+        self._parser.use(dollarmath_plugin, renderer=self._formula, double_inline=True, allow_digits=False)
+        self._parser.use(anchors_plugin, max_level=6, slug_func=lambda title: title.replace(" ", "-"))  # as Jupyter's
 
-def rendered(markdown: str) -> str:
-    return _markdown.render(markdown)
+    def rendered(self, text: str) -> Markup:
+        return Markup(self._parser.render(CODE_OR_FORMULA.sub(_on_one_line, text)))
 
+    def inline(self, text: str) -> Markup:
+        return Markup(self._parser.renderInline(text))
 
-def inline(markdown: str) -> Markup:
-    return Markup(_markdown.renderInline(markdown))
+    def _formula(self, latex: str, options: dict[str, Any]) -> str:
+        if r"\tag" in latex and not latex.startswith(r"\begin"):
+            latex = rf"\begin{{equation}}{latex}\end{{equation}}"
+        try:
+            mathml = self._formulas.convert_with_global_state(latex, displaystyle=options["display_mode"])
+        except LatexError as error:
+            print(f"{self._where}: the formula {latex} is shown as typed. {error}")
+            return f'<code class="unset-formula">{html.escape(latex)}</code>'
+        # Chromium lets a big bracket sink when it has a power, and cuts the ends off a wide brace, so CSS draws that.
+        mathml = re.sub(r"(<msu[bp]>|<msubsup>)(<mo minsize=[^>]*>[^<]*</mo>)", r"\1<mrow>\2<mi></mi></mrow>", mathml)
+        return mathml.replace("<mo>⏟</mo>", '<mspace class="brace" height="0.25em"></mspace>')
 
 
 def with_images(text: str, folder: Path, attachments: dict[str, Any], where: str) -> Markup:
@@ -67,7 +91,7 @@ def with_images(text: str, folder: Path, attachments: dict[str, Any], where: str
             return f'{found[1]}"data:{html.escape(kind)};base64,{html.escape("".join(content))}"'
         if urlsplit(source).scheme or urlsplit(source).netloc:
             return found[0]
-        file = folder / unquote(source)
+        file = folder / unquote(urlsplit(source).path)
         kind = mimetypes.guess_type(file)[0] or ""
         if not (kind.startswith("image/") and file.is_file()):
             raise ValueError(f"{where} shows the picture {source}, but there is no such image file.")

@@ -80,7 +80,10 @@ function listenToKeys(act) {
 }
 
 async function showSlides() {
-  const scale = () => document.body.style.setProperty("--scale", Math.min(innerWidth / 1280, innerHeight / 720));
+  const scale = () => {
+    const { clientWidth, clientHeight } = document.documentElement;
+    document.body.style.setProperty("--scale", Math.min(clientWidth / 1280, clientHeight / 720));
+  };
   const followAddress = () => {
     const [number, step] = location.hash.slice(1).split(".").map((part) => Math.max(0, parseInt(part) || 0));
     goTo(number - 1, step ?? 0);

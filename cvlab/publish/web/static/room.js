@@ -70,7 +70,7 @@ export class VotePanel {
     this.#bars.forEach((bars, option) => {
       const rows = compared.map((number) => {
         const share = Math.round((100 * rounds[number][option]) / (total(rounds[number]) || 1));
-        const label = `${rounds.length > 1 ? `round ${number + 1}: ` : ""}${rounds[number][option]} (${share}%)`;
+        const label = rounds.length > 1 ? `${number ? "now" : "first"} ${share}%` : `${rounds[number][option]} (${share}%)`;
         return element("span", { class: "bar", style: `--share: ${share}%` }, label);
       });
       bars.replaceChildren(...rows);

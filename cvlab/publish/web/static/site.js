@@ -63,7 +63,10 @@ function showProgress(note) {
 
 function offerEmbedding(box) {
   if (window.top !== window) return;
-  const frame = element("iframe", { src: location.href, title: document.title, width: "100%", height: box.dataset.height });
+  // The panels stack on a narrow screen, so there the frame is taller.
+  const [wide, narrow] = box.dataset.heights.split(" ");
+  const style = `width: 100%; border: 0; height: clamp(${wide}px, (800px - 100vw) * 999, ${narrow}px)`;
+  const frame = element("iframe", { src: location.href, title: document.title, style });
   box.append(element("pre", { class: "code", tabindex: 0 }, frame.outerHTML));
   box.hidden = false;
 }
