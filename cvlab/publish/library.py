@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from functools import cache
 from importlib.metadata import version
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -49,8 +50,8 @@ class Recorded:
         return [file for file in sorted(self.folder.iterdir()) if file.suffix != ".json"]
 
     def _outputs(self, cell: Json) -> Iterator[Json]:
-        outputs = cell.get("outputs", [])
-        for output, following in zip(outputs, [*outputs[1:], {}]):
+        outputs: list[Json] = [*cell.get("outputs", []), {}]
+        for output, following in pairwise(outputs):
             data = output.get("data", {})
             if _stands_in(output, "poll") or _stands_in(output, "picture") or _stands_in(following, "picture"):
                 continue

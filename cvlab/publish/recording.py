@@ -52,7 +52,7 @@ def _own_files() -> list[str]:
     # Python itself lists many folders, this one included, so only those inside this one count.
     paths = [path for path in map(Path, sorted(names)) if path.is_file() or Path.cwd() in path.parents]
     ours = [path for path in paths if path.is_relative_to(package) and path.is_file()]
-    theirs = [path for path in paths if not any(map(path.is_relative_to, [package, *others])) and path.exists()]
+    theirs = [path for path in paths if not any(map(path.is_relative_to, [str(package), *others])) and path.exists()]
     return list(map(str, ours + theirs))
 
 
