@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 import time
+from functools import partial
 
 import nbformat
 import pytest
@@ -95,7 +96,9 @@ def test_a_new_file_in_a_folder_of_data_is_a_change(here):
 
 def test_ctrl_c_stops_a_build_at_once(here):
     scratch_notebook(here, "import time\nopen('started', 'w').close()\ntime.sleep(300)", name="21_slow")
-    with subprocess.Popen([sys.executable, "-m", "cvlab", "site"], stderr=subprocess.PIPE, text=True) as build:
+    listening = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a job in the background ignores Ctrl+C
+    command = [sys.executable, "-m", "cvlab", "site"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, preexec_fn=listening) as build:
         while not (here / "started").exists():
             time.sleep(0.1)
         build.send_signal(signal.SIGINT)
@@ -108,7 +111,7 @@ def test_ctrl_c_stops_a_build_at_once(here):
         "\\begin{align}\na &= b \\\\\n&= c\n\\end{align}",
         r"So $ y = x^2 $ here",
         r"So \\(y\\) here",
-        r"$\newcommand{\R}{\mathbb R}$ and $x \in \R$",
+        r"$\newcommand{\R}{\mathbb R} \newcommand{\loss}{L}$ and $\loss \in \R$",
         r"$$y = \mbox{this} \tag{1}$$",
         "Text\n$$\na\n- b\n$$\nand `$$code$$`",
     ],

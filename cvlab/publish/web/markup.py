@@ -27,9 +27,13 @@ IMAGE_SOURCE = re.compile(r"""(<img\b[^>]*?\ssrc=)(["'])(.*?)\2""")
 ITALICS = [*range(0x1D434, 0x1D468), 0x210E, *range(0x1D6E2, 0x1D71C)]
 # Code, which stays as it is, or else a formula in one of the forms that Jupyter takes.
 CODE_OR_FORMULA = re.compile(
-    r"(?P<ticks>`+|~~~).*?(?P=ticks)|\$\$(?P<dollars>.+?)\$\$|\\\\\[(?P<square>.+?)\\\\\]|\\\\\((?P<round>.+?)\\\\\)"
-    r"|\$[^$\n]+\$|(?P<bare>\\begin\{(?P<name>[a-z]+\*?)\}.*?\\end\{(?P=name)\})",
-    re.DOTALL,
+    r"""(?P<ticks>`+|~~~) .*? (?P=ticks)
+    | \$\$ (?P<dollars>.+?) \$\$
+    | \\\\\[ (?P<square>.+?) \\\\\]
+    | \\\\\( (?P<round>.+?) \\\\\)
+    | (?<!\\) \$ (?!\d[^$]*\s\$) (?P<single>[^$\n]+) \$  # but not a price, as in $5 or $6
+    | (?P<bare> \\begin\{ (?P<name>[a-z]+\*?) \} .*? \\end\{ (?P=name) \} )""",
+    re.DOTALL | re.VERBOSE,
 )
 
 
@@ -44,10 +48,10 @@ def highlighted(source: str, language: str = "python", _attributes: str = "") ->
 
 def _on_one_line(found: re.Match[str]) -> str:
     """A formula between dollars, with no line that Markdown could take for a list or a paragraph."""
-    latex = found["dollars"] or found["square"] or found["bare"] or found["round"]
+    latex = found["dollars"] or found["square"] or found["bare"] or found["round"] or found["single"]
     if latex is None:
         return found[0]
-    dollars = "$" if found["round"] else "$$"
+    dollars = "$" if found["round"] or found["single"] else "$$"
     return dollars + " ".join(re.sub(r"(?<!\\)%.*|(?<=\n) *>", "", latex).split()) + dollars
 
 
@@ -60,7 +64,7 @@ class Markdown:
             macros={"mbox": r"\text{#1}"}, global_group=True, allow_unreliable_rendering=True, fancy_error=False
         )
         self._parser = MarkdownIt("commonmark", {"highlight": highlighted}).enable(["table", "strikethrough"])
-        self._parser.use(dollarmath_plugin, renderer=self._formula, double_inline=True, allow_digits=False)
+        self._parser.use(dollarmath_plugin, renderer=self._formula, double_inline=True, allow_space=False)
         self._parser.use(anchors_plugin, max_level=6, slug_func=lambda title: title.replace(" ", "-"))  # as Jupyter's
 
     def rendered(self, text: str) -> Markup:
@@ -72,6 +76,7 @@ class Markdown:
     def _formula(self, latex: str, options: dict[str, Any]) -> str:
         if r"\tag" in latex and not latex.startswith(r"\begin"):
             latex = rf"\begin{{equation}}{latex}\end{{equation}}"
+        latex = latex.replace(r"\newcommand", r"\providecommand")  # some, such as \R, are built in here
         try:
             mathml = self._formulas.convert_with_global_state(latex, displaystyle=options["display_mode"])
         except LatexError as error:
