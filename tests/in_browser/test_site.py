@@ -181,8 +181,9 @@ def test_the_front_page_opens_on_an_explorer_that_can_be_embedded(visit, site):
     expect(page.get_by_role("slider").first).to_be_in_viewport()
     expect(page.locator("main")).to_contain_text("Aarti Singh")
     page.goto(urljoin(site, "embed/04_ridge_lambda_curve/dial.html"))
-    page.set_content(page.locator("#embedding pre").inner_text())
-    embedded = page.frame_locator("iframe")
+    other_page = page.context.new_page()
+    other_page.set_content(page.locator("#embedding pre").inner_text())
+    embedded = other_page.frame_locator("iframe")
     embedded.get_by_role("slider").first.press("End")
     dial = load("04").dial
     expect(embedded.locator(".cvlab-readout")).to_have_text(dial.move({next(iter(dial.controls)): -1}))

@@ -114,7 +114,9 @@ function showNotes() {
 }
 
 async function showHandout() {
-  slides.forEach((slide) => slide.show(query.get("handout") === "answers" ? slide.revealStep : 0));
+  // A demo is printed as its last move leaves it.
+  const hasAnswers = query.get("handout") === "answers";
+  slides.forEach((slide) => slide.show(hasAnswers || !slide.revealStep ? slide.lastStep : 0));
   await Promise.all(slides.map((slide) => slide.load()));
   document.querySelector(".tools").replaceChildren(button("Print, or save as PDF", () => print()));
 }
