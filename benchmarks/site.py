@@ -7,6 +7,7 @@ import sys
 import tempfile
 import threading
 import time
+from contextlib import suppress
 from http.server import SimpleHTTPRequestHandler
 from pathlib import Path
 from statistics import median
@@ -19,6 +20,7 @@ from .sliders import DRAG, STOPWATCH, step_times
 
 BYTES_A_SECOND = 10e6 / 8
 ROUND_TRIP = 0.1
+SKIP_POLLS = "document.querySelectorAll('.veil > p > button').forEach(skip => skip.click())"
 
 
 class SlowNetwork(SimpleHTTPRequestHandler):
@@ -35,7 +37,8 @@ class SlowNetwork(SimpleHTTPRequestHandler):
 
     def do_GET(self):
         time.sleep(ROUND_TRIP)
-        super().do_GET()
+        with suppress(ConnectionError):  # the page has been closed
+            super().do_GET()
 
     def copyfile(self, source, destination):
         while part := source.read(16_000):
@@ -63,43 +66,49 @@ def report_builds(folder):
     next(cell for cell in notebook["cells"] if cell["cell_type"] == "code")["source"] += "\n# edited"
     files.write(lesson, json.dumps(notebook).encode())
     again, ran = timed_build(folder)
-    print(f"Building the whole course: {whole:.0f} s. After an edit to lesson 04's code: {again:.0f} s, {ran}")
+    print(
+        f"Building the whole course: {whole:.0f} s. After an edit to lesson 04's code: {again:.0f} s, {ran}", flush=True
+    )
 
 
-def opening(chromium, url):
-    """Seconds to a first slider that has answered a key, bytes on opening, and seconds to Python's first verdict."""
+def to_working_slider(chromium, url):
+    """Seconds until the first explorer has answered a key."""
     with chromium.new_page(viewport={"width": 1280, "height": 720}) as page:
-        SlowNetwork.sent = 0
         start = perf_counter()
         page.goto(url, wait_until="commit")
         page.wait_for_function("document.querySelector('.cvlab-explorer')")
-        page.evaluate("document.querySelectorAll('.veil button:not([inert] *)').forEach(skip => skip.click())")
-        first = page.locator(".cvlab-explorer").first
-        first.locator("input, .cvlab-handle").first.press("ArrowRight")
+        page.evaluate(SKIP_POLLS)
+        page.locator(".cvlab-explorer").first.locator("input, .cvlab-handle").first.press("ArrowRight")
         page.wait_for_function("!document.querySelector('.cvlab-waiting')")
-        working = perf_counter() - start
+        return perf_counter() - start
+
+
+def kilobytes(chromium, url):
     with chromium.new_page(viewport={"width": 1280, "height": 720}) as page:
         SlowNetwork.sent = 0
         page.goto(url, wait_until="networkidle")
-        transferred = SlowNetwork.sent
+        return SlowNetwork.sent / 1000
+
+
+def to_first_verdict(chromium, url):
+    with chromium.new_page() as page:
+        page.goto(url, wait_until="networkidle")
         start = perf_counter()
         page.evaluate("document.querySelector('.exercise .primary').click()")
-        page.wait_for_function(
-            "document.querySelector('.verdict').textContent.includes('Not started')", timeout=120_000
-        )
-        return working, transferred, perf_counter() - start
+        page.locator(".verdict", has_text="Not started").wait_for(state="attached", timeout=120_000)
+        return perf_counter() - start
 
 
 def moving(chromium, url):
     """Each slider's milliseconds from key to paint, and its pictures a second with the CPU slowed four times."""
     with chromium.new_page(viewport={"width": 1280, "height": 720}) as page:
         page.goto(url)
-        page.evaluate("document.querySelectorAll('.veil button:not([inert] *)').forEach(skip => skip.click())")
+        page.evaluate(SKIP_POLLS)
         for figure in page.locator(".explorer").all():
             browser.centred(figure).locator(".cvlab-picture").wait_for()
         page.evaluate(STOPWATCH)
         sliders = page.locator(".cvlab-slider input").all()
-        times = [median(step_times(slider, 5)) for slider in sliders]
+        times = [median(step_times(slider, 3)) for slider in sliders]
         page.context.new_cdp_session(page).send("Emulation.setCPUThrottlingRate", {"rate": 4})
         browser.centred(sliders[0]).focus()
         page.wait_for_timeout(1000)
@@ -113,13 +122,15 @@ def report():
         report_builds(folder)
         with browser.static_server(folder / "site", SlowNetwork) as url, browser.chromium() as chromium:
             pages = [f"{url}{path.stem}.html" for path in course.lessons()]
-            working, transferred, python = zip(*(opening(chromium, page) for page in pages))
+            working = [to_working_slider(chromium, page) for page in pages]
+            transferred = [kilobytes(chromium, page) for page in pages]
+            python = [to_first_verdict(chromium, page) for page in pages[1::6]]  # each takes 19 MB
             times, rates = zip(*(moving(chromium, page) for page in pages))
     rows = {
         "From opening a lesson to a working slider, s": (working, ".2f"),
-        "The same page's Python start, s": (python, ".1f"),
-        "The ratio of those two": ([slow / quick for slow, quick in zip(python, working)], ".0f"),
-        "Transferred on opening, kB": ([size / 1000 for size in transferred], ".0f"),
+        "Python's start, on three of the pages, s": (python, ".1f"),
+        "The ratio of those two": ([slow / quick for slow, quick in zip(python, working[1::6])], ".0f"),
+        "Transferred on opening, kB": (transferred, ".0f"),
         "A slider's move, to the paint, ms": ([ms for each in times for ms in each], ".0f"),
         "Pictures a second, CPU slowed 4x": (rates, ".0f"),
     }
