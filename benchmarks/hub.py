@@ -55,7 +55,7 @@ def report(students):
         chromium, pages = stack.enter_context(browser.chromium()), []
         for i in range(students):
             page = chromium.new_page(viewport={"width": 1280, "height": 720})
-            lesson = f"/hub/user-redirect/lab/tree/{course.OWN_COPY}/{course.find('04').name}"
+            lesson = f"/hub/user-redirect/lab/tree/{course.OWN_COPY}/{course.find('02').name}"
             page.goto(f"http://127.0.0.1:{ports[0]}/hub/login?next={lesson}")
             page.fill("[name=username]", f"student{i}")
             page.fill("[name=password]", password)
@@ -81,10 +81,10 @@ def report(students):
         (dragged, memory), elapsed = usage(own), perf_counter() - start
         for page in pages:
             page.locator(".cvlab-slider input").first.press("End")
-            page.locator(".cvlab-readout", has_text="λ = 100,000").wait_for()
+            page.locator(".cvlab-readout", has_text="of 30").wait_for()
         resident, (shared_cpu, shared_memory) = sum(p.memory_info().rss for p in own) / 1e6, usage(shared)
 
-    print(f"| {students} students in lesson 04 | |\n|---|--:|")
+    print(f"| {students} students in lesson 02 | |\n|---|--:|")
     for name, value in {
         "Memory for each: resident": f"{resident / students:.0f} MB",
         "Memory for each: shared pages divided up": f"{memory / students:.0f} MB",
