@@ -1,10 +1,14 @@
 """Labels and arrows that a picture places by itself."""
 
+import io
+
 import numpy as np
 import pytest
+from PIL import Image
 from pytest import approx
 
 import cvlab
+from cvlab.live.images import png
 from cvlab.plot.edges import EXIT, mark_exits
 
 
@@ -75,3 +79,10 @@ def test_bad_labels():
         cvlab.label(ax, 0, 0, "text", side="top")
     with pytest.raises(TypeError, match="one drawn line"):
         cvlab.label_curve(ax.plot([0, 1]), "text")
+
+
+def test_pale_shading_survives_as_a_png():
+    pixels = np.full((40, 40, 3), 255, dtype=np.uint8)
+    pixels[:2] = 246
+    pixels[2:4] = (0, 114, 178)
+    assert np.array_equal(Image.open(io.BytesIO(png(Image.fromarray(pixels)))).convert("RGB"), pixels)

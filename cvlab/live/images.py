@@ -4,16 +4,19 @@ import io
 from base64 import b64encode
 from typing import Any
 
-import numpy as np
 from PIL import Image
 
 
 def png(picture: Image.Image, **options: Any) -> bytes:
     """256 colours are plenty for a plot, and take a third of the space."""
-    reduced = picture.convert("RGB").quantize(method=Image.Quantize.FASTOCTREE)
-    palette = np.reshape(reduced.getpalette() or [], (-1, 3))
-    palette[palette.min(axis=1) >= 252] = 255  # the octree averages white with its neighbours
-    reduced.putpalette(palette.ravel().tolist())
+    # White gets a colour to itself. Otherwise the octree would merge it with every pale shading.
+    is_white = picture.convert("L").point([0] * 255 + [255])
+    others = picture.convert("RGB")
+    others.paste("black", mask=is_white)
+    reduced = others.quantize(255, Image.Quantize.FASTOCTREE)
+    palette = reduced.getpalette() or []
+    reduced.putpalette(palette[:765] + [255] * (768 - len(palette[:765])))
+    reduced.paste(255, mask=is_white)
     file = io.BytesIO()
     reduced.save(file, "PNG", **options)
     return file.getvalue()
