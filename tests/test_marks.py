@@ -86,3 +86,9 @@ def test_pale_shading_survives_as_a_png():
     pixels[:2] = 246
     pixels[2:4] = (0, 114, 178)
     assert np.array_equal(Image.open(io.BytesIO(png(Image.fromarray(pixels)))).convert("RGB"), pixels)
+
+
+@pytest.mark.parametrize("shade", [0, 255])
+def test_a_png_may_be_all_ink_or_none(shade):
+    pixels = np.full((30, 40, 3), shade, dtype=np.uint8)
+    assert np.array_equal(Image.open(io.BytesIO(png(Image.fromarray(pixels)))).convert("RGB"), pixels)

@@ -4,19 +4,26 @@ import io
 from base64 import b64encode
 from typing import Any
 
+import numpy as np
 from PIL import Image
+
+WHITE = 0xFFFFFFFF  # a pixel's four bytes, read as one number
 
 
 def png(picture: Image.Image, **options: Any) -> bytes:
     """256 colours are plenty for a plot, and take a third of the space."""
-    # White gets a colour to itself. Otherwise the octree would merge it with every pale shading.
-    is_white = picture.convert("L").point([0] * 255 + [255])
-    others = picture.convert("RGB")
-    others.paste("black", mask=is_white)
-    reduced = others.quantize(255, Image.Quantize.FASTOCTREE)
-    palette = reduced.getpalette() or []
-    reduced.putpalette(palette[:765] + [255] * (768 - len(palette[:765])))
-    reduced.paste(255, mask=is_white)
+    # Only the ink is reduced, to 255 colours. That is quick, and it keeps white apart from every pale shading.
+    pixels = np.frombuffer(picture.tobytes("raw", "RGBX"), np.uint32)
+    is_ink = pixels != WHITE
+    ink = Image.frombytes("RGB", (np.count_nonzero(is_ink), 1), pixels[is_ink].tobytes(), "raw", "RGBX")
+    ink = ink.quantize(255, Image.Quantize.FASTOCTREE)
+    palette = (ink.getpalette() or [])[: 3 * 255]
+
+    # White is the palette's last colour.
+    numbers = np.full(len(pixels), 255, np.uint8)
+    numbers[is_ink] = np.frombuffer(ink.tobytes(), np.uint8)
+    reduced = Image.fromarray(numbers.reshape(picture.height, picture.width))
+    reduced.putpalette(palette + [255] * (3 * 256 - len(palette)))
     file = io.BytesIO()
     reduced.save(file, "PNG", **options)
     return file.getvalue()
