@@ -15,8 +15,9 @@ def png(picture: Image.Image, **options: Any) -> bytes:
     # Only the ink is reduced, to 255 colours. That is quick, and it keeps white apart from every pale shading.
     pixels = np.frombuffer(picture.tobytes("raw", "RGBX"), np.uint32)
     is_ink = pixels != WHITE
-    ink = Image.frombytes("RGB", (np.count_nonzero(is_ink), 1), pixels[is_ink].tobytes(), "raw", "RGBX")
-    ink = ink.quantize(255, Image.Quantize.FASTOCTREE)
+    inked = pixels[is_ink]
+    in_one_row = Image.frombytes("RGB", (len(inked), 1), inked.tobytes(), "raw", "RGBX")
+    ink = in_one_row.quantize(255, Image.Quantize.FASTOCTREE)
     palette = (ink.getpalette() or [])[: 3 * 255]
 
     # White is the palette's last colour.
