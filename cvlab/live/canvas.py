@@ -20,6 +20,7 @@ from PIL import Image
 
 from ..plot.style import DPI, legend_below
 from .layout import WIDTHS, Layout, make_legible
+from .margins import make_room
 
 Setting = tuple[Callable[[], Any], Callable[[Any], Any]]  # a getter and its setter
 
@@ -222,12 +223,7 @@ class Canvas:
             legend_height = self._legend.get_window_extent().height / DPI if self._legend else 0
             self.fig.set_figheight(self._height + max(0, legend_height - 0.3), forward=False)
         if engine:
-            for ax in self.axes:
-                if ax.get_in_layout() and (place := ax.get_subplotspec()):
-                    ax.set_subplotspec(place)  # start afresh, so that the last layout has no say
-            engine.execute(self.fig)
-            if any(ax.get_aspect() != "auto" for ax in self.axes):  # these take two passes to settle
-                engine.execute(self.fig)
+            make_room(engine, self.fig, self.axes)
 
     def _draw_without(self, added: list[Artist]) -> None:
         shown = [artist for artist in added if artist.get_visible()]
