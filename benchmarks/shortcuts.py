@@ -8,6 +8,7 @@ import cvlab
 from cvlab.core import neighbours, validation
 from cvlab.core.checks.task import Task
 from cvlab.fast import search
+from cvlab.fast.shared_basis import SharedBasis
 from cvlab.fast.totals import Totals
 
 from .numerics import LAMBDAS, table, timed
@@ -60,6 +61,9 @@ def cases():
     yield "Ridge for 100 values of λ", "the loop", tuned(cvlab.Ridge, LAMBDAS, X, y, folds)
     yield "The same, 60 × 500", "the loop", tuned(cvlab.Ridge, LAMBDAS, *table(60, 500), cvlab.kfold(60))
     yield "Polynomials of 8 degrees", "the loop", tuned(cvlab.Polynomial, range(1, 9), x, y, folds)
+    by_one_basis, _ = tuned(cvlab.Polynomial, range(1, 9), x, y, cvlab.subsample(400, repeats=200))
+    routes = by_one_basis, without(SharedBasis, "predict_each", by_one_basis)
+    yield "The same from one basis, 200 subsamples", "a basis for each", routes
     yield "k-NN for 10 values of k", "the loop", tuned(cvlab.KNN, range(1, 20, 2), X, labels, folds)
     yield "LOO of ridge", "the loop", left_out(cvlab.Ridge(1), X, y)
     yield "LOO of a polynomial", "the loop", left_out(cvlab.Polynomial(3), x, y)

@@ -14,7 +14,7 @@ from ..core.rounding.equations import factors
 from .leverage import left_out_predictions
 
 
-def _terms(degrees: Array, X: Array, y: Array, X_new: Array) -> tuple[Array, Array, Array]:
+def terms(degrees: Array, X: Array, y: Array, X_new: Array) -> tuple[Array, Array, Array]:
     """The perpendicular columns at X_new, the fitted values there (row × degree), and the columns of each degree."""
     basis = Basis(X, degrees.max())
     target = Centred(y)
@@ -26,13 +26,13 @@ def _terms(degrees: Array, X: Array, y: Array, X_new: Array) -> tuple[Array, Arr
 
 def predict_each(model: Polynomial, degrees: Array, X: Array, y: Array, X_new: Array) -> Array:
     """Fit each degree to X and y, and predict X_new: row × degree."""
-    _, fitted, _ = _terms(degrees, X, y, X_new)
+    _, fitted, _ = terms(degrees, X, y, X_new)
     return fitted
 
 
 def leave_one_out(model: Polynomial, degrees: Array, X: Array, y: Array) -> tuple[Array, Array]:
     """Each row's prediction from all the others (row × degree), and a mask of the rows that need a refit."""
     target = Centred(y).values
-    perpendicular, fitted, used = _terms(degrees, X, target, X)
+    perpendicular, fitted, used = terms(degrees, X, target, X)
     leverages = np.square(perpendicular) @ used
     return left_out_predictions(y, target[:, None] - fitted, 1 - leverages)

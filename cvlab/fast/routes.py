@@ -1,6 +1,6 @@
 """Choose the quickest way to the predictions that `core.validation.refit` would make."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence, Sized
 from functools import cached_property
 from typing import Any
 
@@ -16,6 +16,7 @@ from ..core.splits import Splits, leave_one_out
 from ..core.stump import Majority, Stump
 from ..core.validation import fit_and_predict, refit
 from . import neighbours, polynomial, ridge, stump
+from .shared_basis import SharedBasis
 from .totals import Totals
 
 # For each kind of model: how to fit many values of its tuning parameter together, and how to leave each row out.
@@ -84,6 +85,10 @@ class Shortcuts:
             predictions = self._totals.predict_each(self.values, validation)
             if predictions is not None:
                 return predictions
+        if self._shared_basis is not None:
+            predictions = self._shared_basis.predict_each(train, validation)
+            if predictions is not None:
+                return predictions
         predict_each = PREDICT_EACH.get(type(self.model))
         is_one_ridge_fit = type(self.model) is Ridge and len(self.values) == 1
         if predict_each is None or is_one_ridge_fit:
@@ -98,6 +103,13 @@ class Shortcuts:
         is_long = n > max(1000, 2 * p)
         if isinstance(self.model, Ridge) and self.model.intercept and is_long:
             return Totals(self.model, self.task.X, self.y)
+        return None
+
+    @cached_property
+    def _shared_basis(self) -> SharedBasis | None:
+        splits = self.task.splits.given
+        if isinstance(self.model, Polynomial) and isinstance(splits, Sized) and len(splits) >= 4:
+            return SharedBasis(self.values, self.task.X, self.y)
         return None
 
     @cached_property

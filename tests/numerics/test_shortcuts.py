@@ -1,5 +1,7 @@
 """Every shortcut equals the refit loop, and the loop equals exact arithmetic."""
 
+from functools import partial
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -64,6 +66,33 @@ def test_polynomial_is_exact(table, degree):
     close(oracles.refit(cvlab.Polynomial(degree), X, y, splits), wanted)
     close(result.predictions, wanted)
     close(cvlab.tune(cvlab.Polynomial, range(6), X, y, splits).errors[degree], result.error)
+
+
+@pytest.mark.parametrize("alpha", [0.1, 0.5, 0.8])
+@pytest.mark.parametrize("kind", ["even", "skewed", "offset", "few values", "outlier in x", "outlier in y"])
+def test_polynomials_on_many_splits_are_exact(kind, alpha):
+    rng = np.random.default_rng(0)
+    x = rng.uniform(size=30)
+    y = np.sin(5 * x) + rng.normal(0, 0.1, 30)
+    x = {"skewed": np.exp(6 * x), "offset": x + 1e9, "few values": np.round(4 * x)}.get(kind, x)
+    x[0] += 1e4 * (kind == "outlier in x")
+    y[0] += 1e13 * (kind == "outlier in y")
+    splits = cvlab.subsample(30, alpha, repeats=8)
+    curve = cvlab.tune(cvlab.Polynomial, range(6), x, y, splits)
+    for degree in range(6):
+        for error, (train, held) in zip(curve.fold_errors[degree], splits):
+            predictions = oracles.polynomial(x[train], y[train], x[held], degree)
+            close(error, np.mean((predictions - y[held]) ** 2))
+        wanted = by_oracle(partial(oracles.polynomial, degree=degree), x, y, splits)
+        close(cvlab.cross_validate(cvlab.Polynomial(degree), x, y, splits).predictions, wanted)
+
+
+def test_degrees_that_the_data_cannot_tell_apart_tie():
+    x = np.arange(60) % 3
+    y = np.random.default_rng(0).normal(x**2)
+    curve = cvlab.tune(cvlab.Polynomial, range(6), x, y, cvlab.kfold(60))
+    assert len(set(curve.errors[2:])) == 1
+    assert curve.best == 2
 
 
 @given(tables())
