@@ -31,11 +31,12 @@ def _cloner(model: Any) -> Callable[[], Any] | None:
 
 def _unfitted(model: Any, X: Any, y: Array) -> Any:
     """The model as it was before any fit."""
-    state = _state(model)
+    shared = _shared_state(model)
+    if not shared and not _state(model):
+        return model  # it holds nothing yet
     arguments = _arguments(model)
     new = _made_anew(model, arguments)
-    shared = _shared_state(model)
-    if not shared and (not state or _is_as_new(model, new, arguments)):
+    if not shared and _is_as_new(model, new, arguments):
         return model
 
     # It has been fitted, or changed by hand. Only the attributes that fitting changes have to be put back.
