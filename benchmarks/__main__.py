@@ -1,12 +1,13 @@
 import sys
 
-from . import hall, lessons, numerics, shortcuts, site, sliders
+from . import hall, lessons, numerics, release, shortcuts, site, sliders
 
 PARTS = {
     "numerics": numerics,
     "shortcuts": shortcuts,
     "sliders": sliders,
     "lessons": lessons,
+    "release": release,
     "site": site,
     "hall": hall,
 }
