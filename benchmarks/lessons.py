@@ -11,7 +11,10 @@ from tests import browser
 PLAIN = "import numpy as np\nimport matplotlib.pyplot as plt\nimport ipywidgets\nplt.plot(np.arange(10));"
 START_KERNEL = """async () => {
   const kernel = await jupyterapp.shell.currentWidget.sessionContext.changeKernel({name: "python3"});
-  await kernel.info;
+  await new Promise((answered, failed) => {
+    kernel.info.then(answered);
+    setTimeout(() => failed(new Error("The new kernel did not answer within a minute.")), 60_000);
+  });
 }"""
 
 
