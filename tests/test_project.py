@@ -28,12 +28,11 @@ def read(name):
     return (ROOT / name).read_text(encoding="utf-8")
 
 
-def test_the_conda_environment_has_the_same_bounds():
-    project = tomllib.loads(read("pyproject.toml"))["project"]
-    python, *packages, local = yaml.safe_load(read("environment.yml"))["dependencies"]
-    assert {package.replace("-base", "").replace("_", "-") for package in packages} <= set(project["dependencies"])
-    assert re.fullmatch(r"python=3\.\d+", python), "Binder reads no other form"
-    assert local == {"pip": ["-e ."]}
+def test_every_route_asks_for_the_same_python():
+    version = read(".python-version").strip()
+    assert re.fullmatch(r"3\.\d+", version), "Binder reads no other form"
+    assert tomllib.loads(read("pyproject.toml"))["project"]["requires-python"] == f">={version}"
+    assert yaml.safe_load(read("environment.yml"))["dependencies"] == [f"python={version}", "pip", {"pip": ["-e ."]}]
 
 
 def imports(path):

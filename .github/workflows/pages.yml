@@ -13,11 +13,14 @@ concurrency:
 
 jobs:
   build:
-    runs-on: ubuntu-latest # it comes with npm, which fetches Pyodide
+    runs-on: ubuntu-latest
     timeout-minutes: 30
     steps:
-      - uses: actions/checkout@v4
-      - uses: astral-sh/setup-uv@v6
+      - uses: actions/checkout@v7.0.0
+      - uses: astral-sh/setup-uv@v9.0.0
+      - uses: actions/setup-node@v6 # npm fetches Pyodide
+        with:
+          node-version: 26
       - run: uv run --no-dev cvlab site --out site
       - uses: actions/upload-pages-artifact@v3
         with:

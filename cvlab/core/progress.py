@@ -2,13 +2,11 @@
 
 from collections.abc import Iterable, Iterator, Sized
 from time import monotonic
-from typing import TypeVar
 
-T = TypeVar("T")
 PATIENCE = 1.5  # seconds
 
 
-def progress(items: Iterable[T], unit: str) -> Iterator[T]:
+def progress[T](items: Iterable[T], unit: str) -> Iterator[T]:
     # tqdm's own delay= would import it and build a bar on every call, which a slider can feel.
     deadline = monotonic() + PATIENCE
     remaining = iter(items)

@@ -166,7 +166,7 @@ class Canvas:
             self._fixed.add(child)
             return
         try:
-            getattr(child, "_colorbar", child).remove()  # before matplotlib 3.11, removing its axes is not enough
+            child.remove()
         except NotImplementedError:  # ax.clear() has replaced a part of the axes themselves
             self._fixed.add(child)
 

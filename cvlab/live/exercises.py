@@ -109,7 +109,7 @@ def _summary(exercise: Exercise, output: Any, case: tuple[Any, ...]) -> Any:
     """The numbers that are compared, or None if the output is another kind of thing."""
     try:
         return np.squeeze(np.asarray(exercise.summarise(output, *case), dtype=float))
-    except (TypeError, ValueError, IndexError):
+    except TypeError, ValueError, IndexError:
         return None
 
 
@@ -157,7 +157,7 @@ def _arguments(function: Any, case: tuple[Any, ...]) -> str:
     """The case, under the names that the student's function gives to its parts."""
     try:
         named = inspect.signature(function).bind(*case).arguments
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         return ", ".join(map(_written, case))
     return ", ".join(f"{name} = {_written(value)}" for name, value in named.items())
 

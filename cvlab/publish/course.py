@@ -68,7 +68,7 @@ def read(path: Path) -> dict[str, Any]:
         notebook = json.loads(path.read_bytes())
         for cell in notebook["cells"]:
             cell["source"] = "".join(cell["source"])
-    except (ValueError, KeyError, TypeError):
+    except ValueError, KeyError, TypeError:
         raise ValueError(f"{path} is not a Jupyter notebook.") from None
     return notebook
 
@@ -78,7 +78,7 @@ def _same_text(own: Path, shipped: Path) -> bool:
         if shipped.suffix == ".md":
             return own.read_bytes() == shipped.read_bytes()
         mine, theirs = ([cell["source"] for cell in read(path)["cells"] if cell["source"]] for path in (own, shipped))
-    except (ValueError, OSError):
+    except ValueError, OSError:
         return False
     return mine == theirs
 

@@ -44,7 +44,7 @@ def cells(notebook: dict[str, Any]) -> Iterator[tuple[dict[str, Any], str]]:
 class Kernel:
     """The kernel of one notebook."""
 
-    def __init__(self, path: Path, client: "NotebookClient") -> None:
+    def __init__(self, path: Path, client: NotebookClient) -> None:
         self.path = path
         self.notebook = client.nb
         self._client = client

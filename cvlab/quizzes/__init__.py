@@ -6,9 +6,7 @@ The key "01.holdout_mse" names `holdout_mse` in `lesson01.py`. Keys are permanen
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from importlib import import_module
-from typing import Any, TypeVar
-
-T = TypeVar("T")
+from typing import Any
 
 
 @dataclass(frozen=True)
@@ -21,7 +19,7 @@ class Poll:
     question: str
     options: dict[str, str]
     answer: str
-    rebuild: Callable[..., "Poll"] | None = field(default=None, repr=False, compare=False)
+    rebuild: Callable[..., Poll] | None = field(default=None, repr=False, compare=False)
 
     def __post_init__(self) -> None:
         if self.answer not in self.options:
@@ -53,7 +51,7 @@ class Exercise:
             raise TypeError("`cases` is a list with one tuple of arguments for each call, such as [(x, y)] or [(x,)].")
 
 
-def find(key: str, kind: type[T]) -> T:
+def find[T](key: str, kind: type[T]) -> T:
     lesson, _, name = key.partition(".")
     try:
         found = getattr(import_module(f"{__name__}.lesson{lesson}"), name, None)

@@ -88,7 +88,7 @@ def _knows_the_targets(model: Any, X: Any, y: Array) -> bool:
     """Whether the model, as it stands, predicts y better than luck would."""
     try:
         predictions = np.ravel(model.predict(X))
-    except (AttributeError, TypeError, ValueError):  # it cannot predict yet
+    except AttributeError, TypeError, ValueError:  # it cannot predict yet
         return False
     if y.dtype.kind not in "biuf" or predictions.dtype.kind not in "biuf":
         predictions = predictions == y[0]

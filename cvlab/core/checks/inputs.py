@@ -40,7 +40,7 @@ def _refuse_first_non_number(name: str, given: Any) -> None:
     for index, cell in np.ndenumerate(cells):
         try:
             float(cell)
-        except (TypeError, ValueError):
+        except TypeError, ValueError:
             raise ValueError(
                 f"{_place(name, index, given)} is {cell!r:.40}, not a number. "
                 "Every row needs the same count of numbers, and nothing else."
@@ -65,7 +65,7 @@ def numbers(name: str, given: ArrayLike) -> Array:
     try:
         raw = np.asarray(given)
         values = np.asarray(raw.real if raw.dtype.kind == "c" else raw, dtype=float, order="C")
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         _refuse_first_non_number(name, given)
         raise
     if raw.dtype.kind in "cMm":  # complex numbers, dates and durations

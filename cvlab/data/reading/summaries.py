@@ -95,10 +95,10 @@ def _subtotals(values: Array) -> list[int]:
     while start < len(values) - 2:
         sums = above[start + 2 :, fullest] - above[start, fullest]
         matching = start + 2 + np.flatnonzero(np.isclose(values[start + 2 :, fullest], sums, rtol=1e-6) & (sums != 0))
-        for end in matching[:5]:
+        for end in matching[:5].tolist():
             adds_up = np.isclose(values[end], above[end] - above[start], rtol=1e-6) | np.isnan(values[end])
             if adds_up.all() and (found or _Statistics(values[start:end]).chance(values[end]) < BEYOND_LUCK):
-                found.append(int(end))
+                found.append(end)
                 start = end + 1
                 break
         else:

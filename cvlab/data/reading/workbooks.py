@@ -71,7 +71,7 @@ def read_workbook(path: Path, target: str, sheet: str | int | None) -> Sheet:
                 rows = _with_formulas(path.name, page, _pages(path, values=False)[pages.index(page)])
             else:
                 rows = as_rows(path.name, enumerate(page.values, 1))
-    except (zipfile.BadZipFile, KeyError, SyntaxError):
+    except zipfile.BadZipFile, KeyError, SyntaxError:
         raise ValueError(f"{path.name} is not a readable xlsx workbook. Save it again, as xlsx or CSV.") from None
     found = from_header(path.name, rows, target)
     if len(pages) > 1:

@@ -64,8 +64,8 @@ def _strays(y: Array) -> Array:
         is_lone = counts == 1
         return values[is_lone] if is_lone.sum() <= 2 and counts[~is_lone].min(initial=len(y)) >= 10 else values[:0]
     for end, distance in _ends(values):
-        is_lone = len(values) <= 12 and np.sum(y == end) <= max(1, 0.02 * len(y))
-        if (_is_all_nines(end) and distance >= 0.75) or (is_lone and distance > 2):
+        is_rare = len(values) <= 12 and np.sum(y == end) <= max(1, 0.02 * len(y))
+        if (_is_all_nines(end) and distance >= 0.75) or (is_rare and distance > 2):
             return np.array([end])
     return values[:0]
 

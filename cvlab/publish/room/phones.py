@@ -78,7 +78,7 @@ class _Vote(_Public):
         try:
             vote = json.loads(self.request.body)
             numbers = [vote["round"], vote["choice"]]
-        except (ValueError, KeyError, TypeError, RecursionError):
+        except ValueError, KeyError, TypeError, RecursionError:
             numbers = [None]
         if any(type(number) is not int for number in numbers):
             self.refuse(400, "That is not a vote.")

@@ -16,7 +16,7 @@ def _written_before(folder: Path) -> dict[str, list[str]]:
     try:
         listed = json.loads((folder / MANIFEST).read_bytes())["files"]
         return {name: list(digests) for name, digests in listed.items() if ".." not in Path(name).parts}
-    except (ValueError, KeyError, TypeError, AttributeError):
+    except ValueError, KeyError, TypeError, AttributeError:
         raise ValueError(
             f"{folder / MANIFEST} is damaged, so it is unclear which files are ours. Choose another --out."
         ) from None
