@@ -4,7 +4,16 @@ import argparse
 import sys
 from pathlib import Path
 
+# Each command loads only what it uses.
+lazy from jupyter_server.serverapp import ServerApp
+lazy from jupyterlab.labapp import LabApp
+
 from ..publish import course
+lazy from ..publish import class_set, puzzle
+lazy from ..publish.decks import finding, server
+lazy from ..publish.figures import export
+lazy from ..publish.room.room import Room
+lazy from ..publish.site.build import build
 
 WHICH = "numbers, notebooks or folders; default: the numbered notebooks of your copy of the course"
 
@@ -56,29 +65,20 @@ def _parser() -> argparse.ArgumentParser:
 def _lab(folder: Path, options: list[str]) -> None:
     if folder.resolve() != course.SHIPPED:
         print(course.copy(folder), flush=True)
-    from jupyterlab.labapp import LabApp
-
     start = f"--LabApp.default_url=/lab/tree/{course.lessons()[0].name}"
     LabApp.launch_instance([f"--ServerApp.root_dir={folder.resolve()}", start, *options])
 
 
 def _present(args: argparse.Namespace) -> None:
-    from ..publish.decks import finding
-    from ..publish.decks.server import present
-    from ..publish.room.room import Room
-
     paths = [finding.find(name) for name in args.decks]
     settings = [args.room_ip, args.room_port, args.room_address, args.votes]
     if not args.room and settings != [None] * len(settings):
         raise ValueError("The options for the room's vote need --room as well.")
-    present(paths, args.port, not args.no_browser, Room(*settings) if args.room else None)
+    server.present(paths, args.port, not args.no_browser, Room(*settings) if args.room else None)
 
 
 def _lab_flags() -> set[str]:
     """The server's own list of the options that take no value."""
-    from jupyter_server.serverapp import ServerApp
-    from jupyterlab.labapp import LabApp
-
     return {"help", "h", *ServerApp().flags, *LabApp.flags}
 
 
@@ -115,20 +115,12 @@ def main(argv: list[str] | None = None) -> None:
         elif args.command == "present":
             _present(args)
         elif args.command == "figures":
-            from ..publish.figures import export
-
             export(course.chosen(args.lessons), args.out)
         elif args.command == "site":
-            from ..publish.site.build import build
-
             build(course.chosen(args.lessons), args.out, args.afresh)
         elif args.count is None:
-            from ..publish.puzzle import write
-
-            print(write(args.seed, args.points, args.out, args.page))
+            print(puzzle.write(args.seed, args.points, args.out, args.page))
         else:
-            from ..publish import class_set
-
             print(class_set.write(args.seed, args.count, args.points, args.out))
     except (ValueError, OSError) as error:
         sys.exit(f"cvlab: {error}")

@@ -15,6 +15,7 @@ from typing import Any
 
 from . import course, runner
 from .files import cache_folder, digest
+lazy from . import recording  # it brings matplotlib, which is not needed when all is in the cache
 
 Json = dict[str, Any]
 
@@ -100,8 +101,6 @@ class _Kernels:
 
 
 def _run(path: Path, folder: Path, kernels: _Kernels) -> Json:
-    from . import recording  # it brings matplotlib, which is not needed when all is in the cache
-
     with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
         draft = Path(scratch) / "draft"
         draft.mkdir()

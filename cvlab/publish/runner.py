@@ -7,13 +7,17 @@ import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
-
-from . import course
+from typing import Any
 
 # Jupyter's libraries are imported only once a notebook has to run, so that a recorded deck opens quickly.
-if TYPE_CHECKING:
-    from nbclient import NotebookClient
+lazy import nbformat
+lazy from jupyter_client.kernelspec import KernelSpecManager
+lazy from jupyter_client.manager import AsyncKernelManager
+lazy from nbclient import NotebookClient
+lazy from nbclient.exceptions import CellExecutionError, DeadKernelError
+lazy from nbformat.v4 import new_code_cell
+
+from . import course
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 
@@ -56,8 +60,6 @@ class Kernel:
 
     def call(self, function: Callable[..., None], *arguments: Any) -> None:
         """Call one of our functions inside the kernel, where the explorers are. The arguments are plain values."""
-        from nbformat.v4 import new_code_cell
-
         module = f"__import__('importlib').import_module({function.__module__!r})"
         self.notebook.cells.append(new_code_cell(f"{module}.{function.__name__}(*{arguments!a})"))
         self._execute(self.notebook.cells[-1], len(self.notebook.cells) - 1, self.path.name, store_history=False)
@@ -70,8 +72,6 @@ class Kernel:
             provisioner.process.kill()
 
     def _execute(self, cell: Any, index: int, where: str, store_history: bool) -> None:
-        from nbclient.exceptions import CellExecutionError, DeadKernelError
-
         code = "".join(f"\n    {line}" for line in cell.source.splitlines()[:20]) if store_history else ""
         try:
             self._client.execute_cell(cell, index, store_history=store_history)
@@ -84,11 +84,6 @@ class Kernel:
 @contextmanager
 def kernel(path: Path) -> Iterator[Kernel]:
     """It runs this Python, whatever kernel the notebook names, in the notebook's folder."""
-    import nbformat
-    from jupyter_client.kernelspec import KernelSpecManager
-    from jupyter_client.manager import AsyncKernelManager
-    from nbclient import NotebookClient
-
     notebook = nbformat.from_dict(course.read(path))
     with tempfile.TemporaryDirectory() as sockets:
         private = {"transport": "ipc", "ip": f"{sockets}/kernel"} if os.name == "posix" else {}

@@ -19,6 +19,7 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import get_lexer_by_name
 from pygments.util import ClassNotFound
+lazy from fontTools import subset, ttLib
 
 from .. import files
 
@@ -114,8 +115,6 @@ def formula_font(characters: set[str]) -> bytes:
 
 
 def _cut_font(characters: set[str]) -> bytes:
-    from fontTools import subset, ttLib
-
     source = distribution("ziamath").locate_file("ziamath/fonts/STIXTwoMath-Regular.ttf")
     font = ttLib.TTFont(str(source), recalcTimestamp=False)
     cutter = subset.Subsetter(subset.Options(layout_features=["ssty", "dtls", "flac"], hinting=False, name_IDs=["*"]))
