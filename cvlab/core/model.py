@@ -1,7 +1,6 @@
 """What the course's models share: checking their input, and the methods that scikit-learn expects."""
 
 import copy
-import inspect
 from functools import cache
 from typing import Any, ClassVar, Self
 
@@ -11,11 +10,12 @@ from numpy.typing import ArrayLike
 from .checks import inputs
 from .checks.inputs import Array
 from .checks.kinds import refuse_amounts
+from .checks.signatures import signature
 
 
 @cache
 def _parameter_names(model_class: type) -> list[str]:
-    return list(inspect.signature(model_class).parameters)
+    return list(signature(model_class).parameters)
 
 
 class Model:

@@ -1,6 +1,5 @@
 """The controls of an explorer. Each is a label and a list of the values that it can take."""
 
-import inspect
 import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
@@ -9,6 +8,7 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
+from ..core.checks.signatures import signature
 from ..plot.text import written
 
 MOST_POSITIONS = 10_000
@@ -54,7 +54,7 @@ class Control:
     @property
     def follows(self) -> list[str]:
         """The earlier controls that this one's values depend on."""
-        return list(inspect.signature(self.values).parameters) if callable(self.values) else []
+        return list(signature(self.values).parameters) if callable(self.values) else []
 
     def options(self, values: Any) -> list[Option]:
         if not 0 < len(values) <= MOST_POSITIONS:

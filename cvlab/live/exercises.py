@@ -1,7 +1,6 @@
 """Check a student's answer. Name the mistake when it is a known one, and show a small case that fails."""
 
 import copy
-import inspect
 import reprlib
 import traceback
 from dataclasses import dataclass
@@ -10,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from ..core.checks.signatures import signature
 from ..quizzes import Exercise, find
 from .text import callout
 
@@ -156,7 +156,7 @@ def _failing_case(exercise: Exercise, answer: Any, case: tuple[Any, ...], output
 def _arguments(function: Any, case: tuple[Any, ...]) -> str:
     """The case, under the names that the student's function gives to its parts."""
     try:
-        named = inspect.signature(function).bind(*case).arguments
+        named = signature(function).bind(*case).arguments
     except TypeError, ValueError:
         return ", ".join(map(_written, case))
     return ", ".join(f"{name} = {_written(value)}" for name, value in named.items())

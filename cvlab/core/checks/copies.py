@@ -5,7 +5,6 @@ may, then every fold starts out knowing the validation rows. So a copy has to fo
 """
 
 import copy
-import inspect
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
@@ -15,6 +14,7 @@ import numpy as np
 
 from ..model import Model
 from .inputs import Array
+from .signatures import signature
 
 
 def copier(model: Any, X: Any, y: Array) -> Callable[[], Any]:
@@ -130,7 +130,7 @@ def _shared_state(model: Any) -> dict[str, Array]:
 def _arguments(model: Any) -> dict[str, Any] | None:
     """What the model was made with, if it has kept every argument under its own name."""
     arguments = {}
-    for name, parameter in inspect.signature(type(model)).parameters.items():
+    for name, parameter in signature(type(model)).parameters.items():
         if parameter.kind in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD):
             return None
         kept = [value for key, value in _state(model).items() if key.lstrip("_") == name]
