@@ -11,24 +11,25 @@ from tests import browser
 PLAIN = "import numpy as np\nimport matplotlib.pyplot as plt\nimport ipywidgets\nplt.plot(np.arange(10));"
 START_KERNEL = """async () => {
   const kernel = await jupyterapp.shell.currentWidget.sessionContext.changeKernel({name: "python3"});
-  await new Promise((answered, failed) => {
-    kernel.info.then(answered);
-    setTimeout(() => failed(new Error("The new kernel did not answer within a minute.")), 60_000);
-  });
+  const givingUp = new Promise((resolve) => setTimeout(resolve, 20_000, false));
+  return Promise.race([kernel.info.then(() => true), givingUp]);
 }"""
 
 
 def seconds(chromium, url):
     """Until the last cell's reply: from asking for a new kernel, and from that kernel's first answer."""
-    with browser.notebook(chromium, url, run=False) as page:
-        page.evaluate("() => jupyterapp.shell.currentWidget.sessionContext.shutdown()")
-        asked = perf_counter()
-        page.evaluate(START_KERNEL)
-        started = perf_counter()
-        browser.run_all(page)
-        done = perf_counter()
-        assert page.locator(".jp-InputPrompt", has_text="[1]").count() == 1, "the notebook did not run"
-        return done - asked, done - started
+    for _ in range(3):  # now and then, Jupyter's server fails to connect a page to a kernel that it has just started
+        with browser.notebook(chromium, url, run=False) as page:
+            page.evaluate("() => jupyterapp.shell.currentWidget.sessionContext.shutdown()")
+            asked = perf_counter()
+            if not page.evaluate(START_KERNEL):
+                continue
+            started = perf_counter()
+            browser.run_all(page)
+            done = perf_counter()
+            assert page.locator(".jp-InputPrompt", has_text="[1]").count() == 1, "the notebook did not run"
+            return done - asked, done - started
+    raise TimeoutError("Three new kernels in a row did not answer.")
 
 
 def report(runs=2):
