@@ -126,3 +126,16 @@ def test_figures_adds_to_its_index_and_spares_any_other_readme(tmp_path):
     (tmp_path / "README.md").write_bytes(b"mine")
     with pytest.raises(SystemExit, match="would be overwritten"):
         main(["figures", "00", "--out", str(tmp_path)])
+
+
+def test_lab_finds_the_sliders_extension_when_uv_layers_an_environment_over_ours(tmp_path, monkeypatch):
+    launches = []
+    monkeypatch.setattr("jupyterlab.labapp.LabApp.launch_instance", launches.append)
+    main(["lab", str(tmp_path)])
+    monkeypatch.setattr("jupyter_core.paths.ENV_JUPYTER_PATH", [str(tmp_path)])
+    main(["lab", str(tmp_path)])
+    usual, layered = map(set, launches)
+    [added] = layered - usual
+    option, folder = added.split("=", 1)
+    assert option == "--LabApp.extra_labextensions_path"
+    assert {"anywidget", "@jupyter-widgets"} <= set(os.listdir(folder))

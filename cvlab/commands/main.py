@@ -3,8 +3,10 @@
 import argparse
 import sys
 from pathlib import Path
+lazy from importlib import metadata
 
 # Each command loads only what it uses.
+lazy from jupyter_core.paths import jupyter_path
 lazy from jupyter_server.serverapp import ServerApp
 lazy from jupyterlab.labapp import LabApp
 
@@ -62,11 +64,20 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
+def _hidden_extensions() -> list[Path]:
+    """The folder with anywidget's extension, if Jupyter would not look there, as under `uv run --with plotly`."""
+    searched = {Path(folder).resolve() for folder in jupyter_path("labextensions")}
+    manifests = [file for file in metadata.files("anywidget") or [] if file.match("labextensions/*/package.json")]
+    folders = {Path(manifest.locate()).resolve().parents[1] for manifest in manifests}
+    return sorted(folders - searched)
+
+
 def _lab(folder: Path, options: list[str]) -> None:
     if folder.resolve() != course.SHIPPED:
         print(course.copy(folder), flush=True)
     start = f"--LabApp.default_url=/lab/tree/{course.lessons()[0].name}"
-    LabApp.launch_instance([f"--ServerApp.root_dir={folder.resolve()}", start, *options])
+    extensions = [f"--LabApp.extra_labextensions_path={path}" for path in _hidden_extensions()]
+    LabApp.launch_instance([f"--ServerApp.root_dir={folder.resolve()}", start, *extensions, *options])
 
 
 def _present(args: argparse.Namespace) -> None:
