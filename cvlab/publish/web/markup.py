@@ -17,7 +17,7 @@ from mdit_py_plugins.anchors import anchors_plugin
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 from pygments import highlight
 from pygments.formatters import HtmlFormatter
-from pygments.lexers import get_lexer_by_name
+from pygments.lexers import get_lexer_by_alias
 from pygments.util import ClassNotFound
 lazy from fontTools import subset, ttLib
 
@@ -40,9 +40,9 @@ CODE_OR_FORMULA = re.compile(
 
 def highlighted(source: str, language: str = "python", _attributes: str = "") -> Markup:
     try:
-        lexer = get_lexer_by_name(language)
+        lexer = get_lexer_by_alias(language)
     except ClassNotFound:
-        lexer = get_lexer_by_name("text")
+        lexer = get_lexer_by_alias("text")
     coloured = highlight(source, lexer, HtmlFormatter(nowrap=True)).rstrip("\n")
     return Markup(f'<pre class="code" tabindex="0"><code>{coloured}</code></pre>')
 
