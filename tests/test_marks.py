@@ -27,6 +27,11 @@ LEAVING = {
     "a curve": (lambda ax: ax.plot([0, 0.4, 0.8], [0.5, 1.5, 0.5]), [(0.2, 1), (0.6, 1)]),
     "a curve that is never in view": (lambda ax: ax.plot([0.1, 0.3, 0.9], [5, 2, 7]), [(0.3, 1)]),
     "a line with both ends outside": (lambda ax: ax.plot([-1, 2], [0.3, 0.3]), [(0, 0.3), (1, 0.3)]),
+    "a zigzag with every corner outside": (
+        lambda ax: ax.plot([0, 0.3, 0.6], [-1, 2, -1]),
+        [(0.1, 0), (0.2, 1), (0.4, 1), (0.5, 0)],
+    ),
+    "a line that passes by a corner": (lambda ax: ax.plot([0.9, 3], [1.2, 0.9]), [(0.9, 1)]),
     "one of a bundle": (lambda ax: cvlab.bundle(ax, [0.2, 0.8], [[0.5, -2], [0.5, -3]]), [(0.2, 0)]),
     "points": (lambda ax: ax.plot([0.5, 3], [0.5, 0.7], "o"), [(1, 0.7)]),
     "a scatter": (lambda ax: ax.scatter([0.5, 0.2], [0.5, -4]), [(0.2, 0)]),

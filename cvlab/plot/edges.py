@@ -74,14 +74,34 @@ def _colour(artist: Any) -> Any:
     return next((tuple(rgba) for rgba in colours if rgba[3] > 0), "black")
 
 
+def _is_outside(points: Array) -> Any:
+    return (abs(points - 0.5) > 0.5 + SLACK).any(axis=1)
+
+
+def _with_corners_in_view(points: Array) -> Array:
+    """A segment may cross the panel although both of its ends are outside. Give it a corner inside."""
+    is_outside = _is_outside(points)
+    starts = np.flatnonzero(is_outside[:-1] & is_outside[1:])
+    move = points[starts + 1] - points[starts]
+    with np.errstate(divide="ignore", invalid="ignore"):
+        at_edges = np.stack([-points[starts] / move, (1 - points[starts]) / move])  # as shares of the segment
+    enters = at_edges.min(axis=0).max(axis=1, initial=0)
+    leaves = at_edges.max(axis=0).min(axis=1, initial=1)
+    crosses = enters < leaves
+    halfway = (enters[crosses] + leaves[crosses]) / 2
+    corners = points[starts[crosses]] + halfway[:, None] * move[crosses]
+    return np.insert(points, starts[crosses] + 1, corners, axis=0)
+
+
 def _exits(points: Array, is_joined: bool) -> Array:
     """Points just past the edge: where a line crosses it, or else the points that are outside themselves."""
-    is_outside: Any = (abs(points - 0.5) > 0.5 + SLACK).any(axis=1)
-    if not is_outside.any():
+    if not _is_outside(points).any():
         return points[:0]
-    is_number: Any = ~np.isnan(points).any(axis=1)
     points = np.clip(points, -1e9, 1e9)
-    is_outside &= is_number
+    if is_joined:
+        points = _with_corners_in_view(points)
+    is_number: Any = ~np.isnan(points).any(axis=1)
+    is_outside = _is_outside(points) & is_number
     if not is_joined:
         return points[is_outside]
 
@@ -99,16 +119,7 @@ def _exits(points: Array, is_joined: bool) -> Array:
     distance = abs(points - 0.5).max(axis=1)
     unseen = np.setdiff1d(piece[is_outside], piece[is_inside])
     pieces = [np.flatnonzero((piece == number) & is_number) for number in unseen]
-    return np.vstack([crossings, *(_ends_or_nearest(points[rows], distance[rows]) for rows in pieces)])
-
-
-def _ends_or_nearest(corners: Array, distance: Array) -> Array:
-    """A long straight line may cross the panel although both of its ends are outside."""
-    if len(corners) == 2:
-        along = np.linspace(corners[0], corners[1], 200)
-        if (abs(along - 0.5) <= 0.5).all(axis=1).any():
-            return _exits(along, True)
-    return corners[[distance.argmin()]]
+    return np.vstack([crossings, *(points[rows[distance[rows].argmin()]] for rows in pieces)])
 
 
 def mark_exits(ax: Axes) -> None:
