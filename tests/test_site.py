@@ -16,6 +16,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from cvlab.commands.main import main
 from cvlab.publish import course, library
 from cvlab.publish.site import answering, runtime
+from cvlab.publish.site.page import _as_python
 from cvlab.publish.web.markup import Markdown
 
 from .browser import scratch_notebook
@@ -214,7 +215,12 @@ def test_a_build_that_cannot_fetch_python_says_so_and_gives_a_site(here, monkeyp
 def test_a_typed_answer_sees_the_lessons_names(typed, message):
     earlier = [
         "import numpy as np, missing, cvlab\ntable = missing.read()",
+        "syntax from a later Python",
         "x = [1, 2]\nown = cvlab.Exercise(right=3)",
     ]
     request = {"earlier": earlier, "typed": typed, "check": "cvlab.check(own, total)"}
     assert json.loads(answering.answer(json.dumps(request)))["message"].startswith(message)
+
+
+def test_a_lazy_import_reaches_the_browser_as_a_plain_one():
+    assert _as_python("lazy from numpy import mean\nlazy import math") == "from numpy import mean\nimport math"

@@ -14,9 +14,18 @@ from ...live.exercises import Verdict
 CELL = "<your answer>"
 
 
+def _parsed(sources: tuple[str, ...]) -> ast.Module:
+    """The cells as one program. A cell in syntax that is too new for this Python is passed over."""
+    statements = []
+    for source in sources:
+        with suppress(SyntaxError):
+            statements += ast.parse(source).body
+    return ast.Module(statements, [])
+
+
 def _statements(sources: tuple[str, ...]) -> Iterator[ast.stmt]:
     """`import numpy, pandas` counts as two, since one of them may be missing here."""
-    for statement in ast.parse("\n".join(sources)).body:
+    for statement in _parsed(sources).body:
         if isinstance(statement, ast.Import):
             yield from (ast.copy_location(ast.Import([alias]), statement) for alias in statement.names)
         else:
@@ -55,7 +64,7 @@ def _run(earlier: tuple[str, ...], typed: str, check: str) -> Any:
     if "check(" not in ast.unparse(tree):
         tree.body += ast.parse(check).body
     used, defined = _used_and_defined(tree)
-    needed = (used - defined) & _used_and_defined(ast.parse("\n".join(earlier)))[1]
+    needed = (used - defined) & _used_and_defined(_parsed(earlier))[1]
     names = dict(_names(earlier, imports_only=True))  # most answers need no more
     if needed - names.keys():
         names = dict(_names(earlier, imports_only=False))

@@ -20,13 +20,15 @@ COLOUR_CODES = re.compile(r"\x1b\[[0-9;]*m")
 
 
 def _as_python(source: str) -> str:
-    """Without IPython's own syntax. A cell that is meant to fail may not be Python at all."""
-    python = TransformerManager().transform_cell(source)
+    """Without IPython's own syntax, and without `lazy`, which the browser's Python does not know."""
     try:
-        ast.parse(python)
-    except SyntaxError:
+        tree = ast.parse(TransformerManager().transform_cell(source))
+    except SyntaxError:  # a cell that is meant to fail may not be Python at all
         return ""
-    return python
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            node.is_lazy = False
+    return ast.unparse(tree)
 
 
 def _check_in(source: str) -> str | None:
